@@ -1,0 +1,177 @@
+//! The limits that a computation runs under, and where it reports progress.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::{Bytes, Error, Result};
+
+/// Hears how far a computation has come. Calls may come from any thread, and often.
+pub trait Observer: Send + Sync {
+    /// `done` is the share of the work of `phase` that is finished, from 0 to 1.
+    fn progress(&self, phase: &'static str, done: f64);
+}
+
+/// Limits on time and memory. Clones draw on one memory budget and stop on one interrupt.
+#[derive(Clone)]
+pub struct Control {
+    deadline: Option<Instant>,
+    interrupted: Arc<AtomicBool>,
+    pool: Arc<Pool>,
+    observer: Option<Arc<dyn Observer>>,
+}
+
+struct Pool {
+    budget: u64,
+    used: AtomicU64,
+    peak: AtomicU64,
+}
+
+impl Pool {
+    fn new(budget: u64) -> Arc<Self> {
+        Arc::new(Self { budget, used: AtomicU64::new(0), peak: AtomicU64::new(0) })
+    }
+}
+
+/// No time limit, and most of the memory that is free.
+impl Default for Control {
+    fn default() -> Self {
+        Self::new(free_memory() / 8 * 7)
+    }
+}
+
+impl Control {
+    /// No time limit, and this many bytes of memory.
+    pub fn new(budget: u64) -> Self {
+        Self {
+            deadline: None,
+            interrupted: Arc::default(),
+            pool: Pool::new(budget),
+            observer: None,
+        }
+    }
+
+    /// Stops `limit` from now, unless it would stop sooner anyway.
+    pub fn with_timeout(mut self, limit: Duration) -> Self {
+        self.deadline = self.deadline.into_iter().chain(Instant::now().checked_add(limit)).min();
+        self
+    }
+
+    /// Draws on a budget of its own, whose peak starts at zero.
+    pub fn with_budget(self, budget: u64) -> Self {
+        Self { pool: Pool::new(budget), ..self }
+    }
+
+    /// Reports to `observer`, or to nobody.
+    pub fn with_observer(self, observer: Option<Arc<dyn Observer>>) -> Self {
+        Self { observer, ..self }
+    }
+
+    /// Makes every later [`Control::check`] fail, in all clones.
+    pub fn interrupt(&self) {
+        self.interrupted.store(true, Relaxed);
+    }
+
+    /// Fails if the work should stop. It reads the clock, so call it about once a millisecond.
+    pub fn check(&self) -> Result<()> {
+        if self.interrupted.load(Relaxed) {
+            Err(Error::Interrupted)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Error::Timeout)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// See [`Observer::progress`].
+    pub fn progress(&self, phase: &'static str, done: f64) {
+        if let Some(observer) = &self.observer {
+            observer.progress(phase, done);
+        }
+    }
+
+    /// Claims memory until the reservation is dropped. Call it before allocating.
+    pub fn reserve(&self, bytes: u64) -> Result<Reservation> {
+        let mut reservation = Reservation { pool: self.pool.clone(), bytes: 0 };
+        reservation.resize(bytes)?;
+        Ok(reservation)
+    }
+
+    /// The whole memory budget, in bytes.
+    pub fn budget(&self) -> u64 {
+        self.pool.budget
+    }
+
+    /// The part of the budget that nobody has reserved.
+    pub fn available(&self) -> u64 {
+        self.pool.budget - self.pool.used.load(Relaxed)
+    }
+
+    /// The most that was ever reserved at once.
+    pub fn peak(&self) -> u64 {
+        self.pool.peak.load(Relaxed)
+    }
+}
+
+/// A claim on part of the memory budget.
+pub struct Reservation {
+    pool: Arc<Pool>,
+    bytes: u64,
+}
+
+impl Reservation {
+    /// Changes the claim to `bytes`, or leaves it as it was and fails.
+    pub fn resize(&mut self, bytes: u64) -> Result<()> {
+        let pool = &self.pool;
+        let total = |used: u64| (used - self.bytes).saturating_add(bytes);
+        let fitting = |used| Some(total(used)).filter(|&total| total <= pool.budget);
+        let before = pool.used.fetch_update(Relaxed, Relaxed, fitting).map_err(|used| {
+            Error::Memory { needed: Bytes(total(used)), budget: Bytes(pool.budget) }
+        })?;
+        pool.peak.fetch_max(total(before), Relaxed);
+        self.bytes = bytes;
+        Ok(())
+    }
+
+    /// Claims `bytes` more.
+    pub fn grow(&mut self, bytes: u64) -> Result<()> {
+        self.resize(self.bytes.saturating_add(bytes))
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        self.pool.used.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+/// What the machine has free, or what this process's control group allows if that is less.
+fn free_memory() -> u64 {
+    const WHEN_UNKNOWN: u64 = 4 << 30;
+    let mut system = System::new();
+    system.refresh_memory();
+    let group = sysinfo::get_current_pid().ok().and_then(|pid| {
+        let (this, nothing) = (ProcessesToUpdate::Some(&[pid]), ProcessRefreshKind::nothing());
+        system.refresh_processes_specifics(this, false, nothing.without_tasks());
+        system.process(pid)?.cgroup_limits()
+    });
+    let limits = [Some(system.available_memory()), group.map(|limits| limits.total_memory)];
+    limits.into_iter().flatten().filter(|&bytes| bytes > 0).min().unwrap_or(WHEN_UNKNOWN)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clones_share_one_budget() {
+        let control = Control::new(100);
+        let held = control.reserve(70).unwrap();
+        let refused = control.clone().reserve(40).err();
+        assert_eq!(refused, Some(Error::Memory { needed: Bytes(110), budget: Bytes(100) }));
+        drop(held);
+        assert_eq!((control.available(), control.peak()), (100, 70));
+    }
+}

@@ -1,0 +1,1 @@
+//! Domino tilings of a flat region as a determinant.

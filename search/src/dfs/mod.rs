@@ -1,0 +1,1 @@
+//! Depth-first search over bitboards, with a shared memo.

@@ -1,0 +1,1 @@
+//! Runs of domino placements, and the boards that they reach.

@@ -1,0 +1,86 @@
+//! Counts as residues modulo word-sized primes.
+
+use num_bigint::BigUint;
+use num_traits::{One, ToPrimitive, Zero};
+
+/// `a * b` modulo `modulus`.
+pub fn multiply(a: u64, b: u64, modulus: u64) -> u64 {
+    (u128::from(a) * u128::from(b) % u128::from(modulus)) as u64
+}
+
+/// `base` to the power `exponent`, modulo `modulus`.
+pub fn power(base: u64, exponent: u64, modulus: u64) -> u64 {
+    (0..u64::BITS - exponent.leading_zeros()).rev().fold(1 % modulus, |result, bit| {
+        let squared = multiply(result, result, modulus);
+        if exponent >> bit & 1 == 1 { multiply(squared, base, modulus) } else { squared }
+    })
+}
+
+/// `value` modulo `modulus`.
+pub fn reduce(value: &BigUint, modulus: u64) -> u64 {
+    (value % modulus).to_u64().expect("a remainder is below its modulus")
+}
+
+/// Miller–Rabin with the first twelve primes as bases, which is exact below 2^64.
+pub fn is_prime(n: u64) -> bool {
+    const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
+    if n < 2 || BASES.iter().any(|&base| n.is_multiple_of(base)) {
+        return BASES.contains(&n);
+    }
+    let twos = (n - 1).trailing_zeros();
+    BASES.iter().all(|&base| {
+        let first = power(base, (n - 1) >> twos, n);
+        let squares = std::iter::successors(Some(first), |&x| Some(multiply(x, x, n)));
+        first == 1 || squares.take(twos as usize).any(|x| x == n - 1)
+    })
+}
+
+/// The primes below `limit`, largest first.
+pub fn primes_below(limit: u64) -> impl Iterator<Item = u64> {
+    (2..limit).rev().filter(|&n| is_prime(n))
+}
+
+/// The fewest of `primes`, from the first on, whose residues fix any number below `2^bits`.
+pub fn enough_for(bits: u64, primes: impl Iterator<Item = u64>) -> Vec<u64> {
+    let mut product = BigUint::one();
+    let is_needed = |&prime: &u64| {
+        let needed = product.bits() <= bits;
+        product *= prime;
+        needed
+    };
+    primes.take_while(is_needed).collect()
+}
+
+/// The least number with these `(prime, residue)` pairs, by the Chinese remainder theorem.
+pub fn combine(residues: impl IntoIterator<Item = (u64, u64)>) -> BigUint {
+    let (mut value, mut product) = (BigUint::zero(), BigUint::one());
+    for (prime, residue) in residues {
+        let gap = u128::from(residue) + u128::from(prime - reduce(&value, prime));
+        let inverse = power(reduce(&product, prime), prime - 2, prime);
+        value += &product * multiply((gap % u128::from(prime)) as u64, inverse, prime);
+        product *= prime;
+    }
+    value
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn primality_agrees_with_trial_division() {
+        for n in 0..5000u64 {
+            assert_eq!(is_prime(n), n > 1 && (2..n).all(|d| n % d != 0), "{n}");
+        }
+        assert!(is_prime((1 << 61) - 1) && !is_prime(3_215_031_751));
+    }
+
+    #[test]
+    fn residues_give_the_number_back() {
+        let number = BigUint::from(3u32).pow(500);
+        for limit in [1 << 20, u64::MAX] {
+            let primes = enough_for(number.bits(), primes_below(limit));
+            assert_eq!(combine(primes.iter().map(|&p| (p, reduce(&number, p)))), number);
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Tilings themselves: listed, sampled and averaged.

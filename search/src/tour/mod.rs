@@ -1,0 +1,1 @@
+//! Wazir tours.

@@ -1,0 +1,1 @@
+//! Pictures of boards, for the terminal and as SVG.

@@ -1,0 +1,11 @@
+//! What the commands share: flags, limits, output and errors.
+
+mod context;
+pub mod draw;
+mod failure;
+pub mod input;
+mod progress;
+mod units;
+
+pub use context::{Context, Format, GlobalArgs};
+pub use failure::{Failure, Outcome};

@@ -1,0 +1,14 @@
+//! Commands that count many times.
+
+use clap::Subcommand;
+
+use crate::cli::{Context, Outcome};
+
+#[derive(Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self, _context: &Context) -> Outcome {
+        match self {}
+    }
+}

@@ -1,0 +1,1 @@
+//! Counts the tilings of any region, exactly.
