@@ -1,1 +1,3 @@
-//! Reasons why a region cannot be tiled.
+//! Why a board can or cannot be tiled.
+
+pub mod matching;
