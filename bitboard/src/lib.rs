@@ -6,6 +6,7 @@
 mod cell;
 mod error;
 pub mod limits;
+mod polyominoes;
 mod region;
 mod shape;
 mod symmetry;

@@ -5,3 +5,15 @@ pub const MAX_CELLS: usize = 1 << 24;
 
 /// Cells summed over all placements of all tiles.
 pub const MAX_PLACEMENT_CELLS: usize = 1 << 27;
+
+/// Cells of one tile.
+pub const MAX_TILE_CELLS: usize = 1 << 17;
+
+/// Cells summed over all poses of all tiles.
+pub const MAX_TILE_SET_CELLS: usize = 1 << 23;
+
+/// The largest `n` in `polyominoes:n`.
+pub const MAX_POLYOMINO_CELLS: usize = 12;
+
+/// Bytes in a board, piece, run or clue file.
+pub const MAX_FILE_BYTES: usize = 64 << 20;

@@ -1,0 +1,47 @@
+//! Numbers, sizes and quotations, as every form writes them.
+
+use crate::limits::MAX_CELLS;
+use crate::{InputError, Size};
+
+/// Returns an [`InputError`] with a formatted message.
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err($crate::InputError::new(format!($($message)*)))
+    };
+}
+pub(super) use refuse;
+
+/// Input as a message shows it: cut short, and with nothing that a terminal would obey.
+pub(super) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let mut shown = String::new();
+    for c in text.chars().take(LONGEST) {
+        if c.is_control() { shown.extend(c.escape_default()) } else { shown.push(c) }
+    }
+    let more = if text.chars().nth(LONGEST).is_some() { "..." } else { "" };
+    format!("`{shown}{more}`")
+}
+
+/// A whole number. One that is too large saturates, so that the caller's limit refuses it.
+pub(super) fn number(text: &str) -> Option<usize> {
+    let text = text.trim();
+    let is_digits = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    is_digits.then(|| text.parse().unwrap_or(usize::MAX))
+}
+
+/// The numbers of `6x10` or `4x4x8`, if `text` is numbers with crosses between them.
+pub(super) fn sides(text: &str) -> Option<Vec<usize>> {
+    text.split(['x', 'X', '×']).map(number).collect()
+}
+
+/// The box with two or three `sides`, which `text` gave.
+pub(super) fn size(sides: &[usize], text: &str) -> Result<Size, InputError> {
+    if sides.iter().any(|&side| side > MAX_CELLS) {
+        refuse!("{} is past the limit of {MAX_CELLS} cells", quoted(text));
+    }
+    match *sides {
+        [rows, columns] => Ok(Size::flat(rows, columns)),
+        [rows, columns, layers] => Ok(Size { rows, columns, layers }),
+        _ => refuse!("{} must have two or three sides, as in 6x10 or 4x4x8", quoted(text)),
+    }
+}
