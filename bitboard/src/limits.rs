@@ -17,3 +17,9 @@ pub const MAX_POLYOMINO_CELLS: usize = 12;
 
 /// Bytes in a board, piece, run or clue file.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// Lines in such a file.
+pub const MAX_FILE_LINES: usize = 1 << 21;
+
+/// Cells in a list of coordinates.
+pub const MAX_LISTED_CELLS: usize = 1 << 21;

@@ -1,6 +1,6 @@
 //! A tile in one pose.
 
-use crate::{Cell, Turn};
+use crate::{Cell, Size, Turn};
 
 /// A set of cells up to translation: sorted, with its bounding box at the origin.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,6 +30,12 @@ impl Shape {
     /// The corner of the bounding box opposite the origin.
     pub fn far_corner(&self) -> Cell {
         Cell::bounds(self.0.iter().copied()).unwrap_or_default().1
+    }
+
+    /// The sides of the bounding box.
+    pub fn size(&self) -> Size {
+        let [rows, columns, layers] = self.far_corner().axes().map(|far| far as usize + 1);
+        Size { rows, columns, layers }
     }
 
     /// The shape after a rotation or reflection.

@@ -1,7 +1,7 @@
 //! The arguments that name a board and its tiles.
 
 use clap::{Args, ValueEnum};
-use tilecount_bitboard::text::{self, BoardOptions, Input};
+use tilecount_bitboard::text::{self, BoardOptions, Input, Reading};
 use tilecount_bitboard::{Copies, Orient, Piece, Region, Surface, TileSet};
 
 use super::{Context, Outcome};
@@ -55,7 +55,9 @@ impl BoardArgs {
 
     /// The region, after saying on standard error what was understood.
     pub fn read(&self, context: &Context) -> Outcome<Region> {
-        let region = self.region()?;
+        let Reading { region, notes, warnings } = text::read_board(&self.spec, &self.options())?;
+        notes.iter().for_each(|note| context.note(note));
+        warnings.iter().for_each(|warning| context.warn(warning));
         context.note(format_args!("board: {}", describe_board(&region)));
         Ok(region)
     }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::file::{decode, file_name, read_bytes};
+use super::file::{file_name, read_bytes};
 use super::words::{quoted, refuse, sides, size};
-use super::{cells, picture::read as read_picture};
+use super::{board_from_bytes, cells, decode, lines};
 use crate::{Cell, InputError, Region, Size, Surface};
 
 /// The form of a board file.
@@ -35,6 +35,23 @@ pub struct BoardOptions {
     pub input: Option<Input>,
 }
 
+/// A board, and what its reader has to say.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reading {
+    /// The board.
+    pub region: Region,
+    /// How the file was understood.
+    pub notes: Vec<String>,
+    /// Why it may have been meant otherwise.
+    pub warnings: Vec<String>,
+}
+
+impl Reading {
+    pub(super) fn of(region: Region) -> Self {
+        Self { region, notes: Vec::new(), warnings: Vec::new() }
+    }
+}
+
 /// The board that `spec` names: a named form such as `6x10` or `aztec:5`, a path, or `-`.
 pub fn board(spec: &str) -> Result<Region, InputError> {
     board_with(spec, &BoardOptions::default())
@@ -42,22 +59,34 @@ pub fn board(spec: &str) -> Result<Region, InputError> {
 
 /// Like [`board`], with options.
 pub fn board_with(spec: &str, options: &BoardOptions) -> Result<Region, InputError> {
-    let mut region = match named(spec.trim())? {
-        Some(region) => region,
+    Ok(read_board(spec, options)?.region)
+}
+
+/// Like [`board_with`], and tells how a file was understood.
+pub fn read_board(spec: &str, options: &BoardOptions) -> Result<Reading, InputError> {
+    let mut reading = match named(spec.trim())? {
+        Some(_) if options.input.is_some() || options.cell_chars.is_some() => refuse!(
+            "--input and --cell-chars are for files, and {} is a board's name; for a file of that \
+             name, put ./ before it",
+            quoted(spec)
+        ),
+        Some(region) => Reading::of(region),
         None => from_path(spec, options)?,
     };
     if let Some(list) = &options.remove {
-        cells::remove(list, &mut region).map_err(|error| error.within("--remove"))?;
+        cells::remove(list, &mut reading.region).map_err(|error| error.within("--remove"))?;
     }
-    Ok(region)
+    Ok(reading)
 }
 
-/// The board that `text` draws.
+/// The flat board that `text` draws, with a character for each position. Nothing is guessed: a
+/// space is a gap, and a blank line inside is a row of gaps.
 pub fn picture(text: &str) -> Result<Region, InputError> {
-    read_picture(&decode(text)?, &BoardOptions::default())
+    let text = decode(text)?;
+    super::picture::plain(lines::split_titles(&lines::split(&text)?).1)
 }
 
-fn from_path(spec: &str, options: &BoardOptions) -> Result<Region, InputError> {
+fn from_path(spec: &str, options: &BoardOptions) -> Result<Reading, InputError> {
     let path = Path::new(spec);
     if spec != "-" && matches!(path.try_exists(), Ok(false)) {
         refuse!(
@@ -66,8 +95,11 @@ fn from_path(spec: &str, options: &BoardOptions) -> Result<Region, InputError> {
             quoted(spec)
         );
     }
-    let region = read_bytes(path).and_then(|bytes| read_picture(&decode(bytes)?, options));
-    region.map_err(|error| error.within(file_name(path)))
+    let is_vax = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vax"));
+    let input = options.input.or(is_vax.then_some(Input::Vax));
+    let options = BoardOptions { input, ..options.clone() };
+    let reading = read_bytes(path).and_then(|bytes| board_from_bytes(&bytes, &options));
+    reading.map_err(|error| error.within(file_name(path)))
 }
 
 /// The board of a named form, or nothing if `spec` has no such form.

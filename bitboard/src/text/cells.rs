@@ -1,6 +1,6 @@
 //! Cells by name: chess squares, or `row,column[,layer]`.
 
-use super::words::{number, quoted, refuse};
+use super::words::{integer, number, quoted, refuse};
 use crate::limits::MAX_CELLS;
 use crate::{Cell, InputError, Region, Size, Surface};
 
@@ -21,31 +21,31 @@ pub fn cell(text: &str, region: &Region) -> Result<Cell, InputError> {
 
 /// The position that `text` names, on the board or off it, and whether it names a layer.
 fn position(text: &str, size: Size) -> Option<(Cell, bool)> {
-    let bounded = |value: usize| value.min(2 * MAX_CELLS) as i32;
-    let (file, rank) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic())?);
-    if !file.is_empty() {
-        // After z come aa, ab and so on, as in a spreadsheet.
-        let letters = file.bytes().map(|letter| usize::from(letter.to_ascii_lowercase() - b'a'));
-        let file = letters.fold(0usize, |sum, letter| (sum * 26 + letter + 1).min(2 * MAX_CELLS));
-        let row = size.rows as i32 - bounded(number(rank)?);
-        return Some((Cell::flat(row, bounded(file) - 1), false));
+    if let Some(cell) = square(text, size) {
+        return Some((cell, false));
     }
-    let signed = |part: &str| match part.trim().strip_prefix('-') {
-        Some(digits) => number(digits).map(|value| -bounded(value)),
-        None => number(part).map(bounded),
-    };
     let parts = text.trim_matches(['(', ')', '[', ']']).split(',');
-    match *parts.map(signed).collect::<Option<Vec<_>>>()? {
+    match *parts.map(integer).collect::<Option<Vec<_>>>()? {
         [row, column] => Some((Cell::flat(row, column), false)),
         [row, column, layer] => Some((Cell::from_axes([row, column, layer]), true)),
         _ => None,
     }
 }
 
+/// The position of a chess square, on the board or off it. After z come aa, ab and so on.
+pub(super) fn square(text: &str, size: Size) -> Option<Cell> {
+    const FAR_OFF: usize = 2 * MAX_CELLS;
+    let (file, rank) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic())?);
+    let letters = file.bytes().map(|letter| usize::from(letter.to_ascii_lowercase() - b'a'));
+    let file = letters.fold(0, |sum, letter| (sum * 26 + letter + 1).min(FAR_OFF));
+    let row = size.rows as i32 - number(rank)?.min(FAR_OFF) as i32;
+    Some(Cell::flat(row, file.checked_sub(1)? as i32))
+}
+
 /// Splits a list of cells into their names: `a1 h8`, `a1,h8`, `0,0 7,7` or `(0, 0), (7, 7)`.
 fn names(list: &str) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
-    for group in list.split(['(', ')', '[', ']', ';']) {
+    for group in list.split(['(', ')', '[', ']', ';', '\n']) {
         let group = group.split(',').map(str::trim).collect::<Vec<_>>().join(",");
         for word in group.split_whitespace().map(|word| word.trim_matches(',')) {
             if word.starts_with(|c: char| c.is_ascii_alphabetic()) {

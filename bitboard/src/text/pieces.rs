@@ -1,11 +1,13 @@
 //! The shapes that one entry of a tile list stands for.
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::LazyLock;
 
+use super::grid::{Alphabet, Mark};
 use super::words::{number, quoted, refuse, sides, size};
-use super::{picture, read_text};
-use crate::limits::{MAX_POLYOMINO_CELLS, MAX_TILE_CELLS, MAX_TILE_SET_CELLS};
+use super::{drawn_pieces, file_name, read_text};
+use crate::limits::{MAX_CELLS, MAX_POLYOMINO_CELLS, MAX_TILE_CELLS, MAX_TILE_SET_CELLS};
 use crate::{Cell, InputError, Orient, Region, Shape, Size, Surface, polyominoes};
 
 /// The usual names, each in the pose that `--orient fixed` keeps.
@@ -60,7 +62,7 @@ pub(super) enum Entry {
 impl Entry {
     pub(super) fn read(name: &str, region: &Region) -> Result<Self, InputError> {
         if let Some(path) = name.strip_prefix('@') {
-            return drawn(path).map(Self::Drawn);
+            return drawn(Path::new(path)).map(Self::Drawn);
         }
         let lower = name.to_lowercase();
         if let Some(area) = family_area(&lower) {
@@ -87,12 +89,12 @@ fn single(name: &str) -> Result<Shape, InputError> {
     let bar = name.strip_prefix(['I', 'i']).and_then(number).map(|length| vec![1, length]);
     if let Some(sides) = bar.or_else(|| sides(name).filter(|sides| sides.len() > 1)) {
         let size = size(&sides, name)?;
-        check_area(size.volume(), name)?;
+        check_cells(size.volume()).map_err(|error| error.within(quoted(name)))?;
         return Ok(brick(size));
     }
     // A bare `1` or `X` is likelier a slip for a size or for X5 than a picture of one cell.
     match inline(name).filter(|_| name.contains(['#', '/', '■', '█'])) {
-        Some(shape) => check_area(shape.area(), name).map(|()| shape),
+        Some(shape) => check_area(shape).map_err(|error| error.within(quoted(name))),
         None => refuse!(
             "{} is not a tile: write a name such as domino, L3 or Y5, a family such as \
              tetrominoes, a brick such as 1x5, a picture such as ##./.##, or @FILE",
@@ -101,34 +103,38 @@ fn single(name: &str) -> Result<Shape, InputError> {
     }
 }
 
-fn check_area(area: usize, name: &str) -> Result<(), InputError> {
+/// `shape`, if it has a tile's size.
+pub(super) fn check_area(shape: Shape) -> Result<Shape, InputError> {
+    check_cells(shape.area())?;
+    let size = shape.size();
+    if size.volume() > MAX_CELLS {
+        refuse!("the tile's box, {size}, is past the limit of {MAX_CELLS} cells");
+    }
+    Ok(shape)
+}
+
+fn check_cells(area: usize) -> Result<(), InputError> {
     match area {
-        0 => refuse!("the tile {} has no cells", quoted(name)),
+        0 => refuse!("the tile has no cells"),
         1..=MAX_TILE_CELLS => Ok(()),
-        _ => refuse!("the tile {} is past the limit of {MAX_TILE_CELLS} cells", quoted(name)),
+        _ => refuse!("the tile is past the limit of {MAX_TILE_CELLS} cells"),
     }
 }
 
-fn drawn(path: &str) -> Result<Vec<Shape>, InputError> {
-    let text = read_text(path)?;
-    let blocks = text.split("\n\n").filter(|block| !block.trim().is_empty());
-    let shapes = blocks.map(|block| {
-        let shape = Shape::new(picture(block)?.cells());
-        check_area(shape.area(), block).map(|()| shape)
-    });
-    shapes.collect()
+fn drawn(path: &Path) -> Result<Vec<Shape>, InputError> {
+    drawn_pieces(&read_text(path)?).map_err(|error| error.within(file_name(path)))
 }
 
 /// Reads a picture with `/` between rows and `//` between layers.
-fn inline(text: &str) -> Option<Shape> {
+pub(super) fn inline(text: &str) -> Option<Shape> {
     let mut cells = Vec::new();
     for (rows, layer) in text.split("//").zip(0..) {
         for (marks, row) in rows.split('/').zip(0..) {
             for (mark, column) in marks.chars().zip(0..) {
-                if "#Xx*1Oo■█".contains(mark) {
+                if Alphabet::default().mark(mark).filter(|&mark| mark != Mark::Blank)? == Mark::Cell
+                    && cells.len() <= MAX_TILE_CELLS
+                {
                     cells.push(Cell { layer, row, column });
-                } else if !".0_-".contains(mark) {
-                    return None;
                 }
             }
         }
@@ -151,8 +157,7 @@ pub fn inline_picture(shape: &Shape) -> String {
 
 /// A name that reads back as `shape` in this very pose.
 pub(super) fn name_of(shape: &Shape) -> String {
-    let [rows, columns, layers] = shape.far_corner().axes().map(|far| far as usize + 1);
-    let size = Size { rows, columns, layers };
+    let size = shape.size();
     match NAMED_SHAPES.iter().find(|(_, named)| named == shape) {
         Some((name, _)) => name.to_string(),
         None if size.volume() == shape.area() => size.to_string(),

@@ -45,3 +45,23 @@ pub(super) fn size(sides: &[usize], text: &str) -> Result<Size, InputError> {
         _ => refuse!("{} must have two or three sides, as in 6x10 or 4x4x8", quoted(text)),
     }
 }
+
+/// A whole number with a sign, also as a spreadsheet writes it: `-3.0`. It saturates well within
+/// the range of a coordinate and far outside any board.
+pub(super) fn integer(text: &str) -> Option<i32> {
+    let text = text.trim();
+    let (sign, digits) = match text.strip_prefix(['-', '−']) {
+        Some(digits) => (-1, digits),
+        None => (1, text.strip_prefix('+').unwrap_or(text)),
+    };
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let value = number(whole).filter(|_| fraction.bytes().all(|digit| digit == b'0'))?;
+    Some(sign * value.min(2 * MAX_CELLS) as i32)
+}
+
+/// The two numbers of a line such as `6 10`.
+pub(super) fn pair(text: &str) -> Option<(usize, usize)> {
+    let mut words = text.split(super::lines::is_separator).filter(|word| !word.is_empty());
+    let pair = (number(words.next()?)?, number(words.next()?)?);
+    words.next().is_none().then_some(pair)
+}
