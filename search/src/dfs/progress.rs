@@ -1,0 +1,79 @@
+//! How much of a count is done.
+//!
+//! The share of finished tasks would be a lie where the memo works: the first task then visits
+//! nearly every state. So the total work is extrapolated from how the work has grown so far. Before a
+//! task ends, that is its growth as the search backs up from the leaves; later, its growth with the
+//! number of tasks, which run in a shuffled order.
+
+use std::sync::Mutex;
+
+use crate::Control;
+
+const PHASE: &str = "searching";
+
+pub(super) struct Progress {
+    tasks: usize,
+    history: Mutex<History>,
+}
+
+#[derive(Default)]
+struct History {
+    nodes: u64,
+    /// The nodes by the time that each task ended.
+    finished: Vec<(usize, u64)>,
+    /// The nodes by the time that the search had backed up so many tiles.
+    unwound: Vec<(usize, u64)>,
+    done: f64,
+}
+
+impl Progress {
+    /// The first tasks all end together, each on its own thread, which shows no trend.
+    fn enough_tasks() -> usize {
+        4 * rayon::current_num_threads()
+    }
+
+    pub fn new(tasks: usize) -> Self {
+        Self { tasks, history: Mutex::default() }
+    }
+
+    /// A thread has visited more `nodes`, and has backed up from the depth `deepest` to `unwound_to`.
+    pub fn report(&self, nodes: u64, unwound_to: usize, deepest: usize, control: &Control) {
+        let history = &mut *self.history.lock().expect("no thread panics");
+        history.nodes += nodes;
+        let unwound = deepest - unwound_to;
+        if history.finished.is_empty() && history.unwound.last().map_or(0, |last| last.0) < unwound
+        {
+            history.unwound.push((unwound, history.nodes));
+        }
+        if history.finished.len() < Self::enough_tasks() {
+            history.advance(share(&history.unwound, deepest, 1.0..=f64::INFINITY), control);
+        }
+    }
+
+    pub fn finish_task(&self, nodes: u64, control: &Control) {
+        let history = &mut *self.history.lock().expect("no thread panics");
+        history.nodes += nodes;
+        history.finished.push((history.finished.len() + 1, history.nodes));
+        if history.finished.len() >= Self::enough_tasks().min(self.tasks) {
+            history.advance(share(&history.finished, self.tasks, 0.0..=1.0), control);
+        }
+    }
+}
+
+impl History {
+    fn advance(&mut self, done: f64, control: &Control) {
+        self.done = done;
+        control.progress(PHASE, self.done);
+    }
+}
+
+/// Fits a power law to the later half of `points`, and gives the last one's share of the work at `end`.
+fn share(points: &[(usize, u64)], end: usize, powers: std::ops::RangeInclusive<f64>) -> f64 {
+    let Some(&(now, work)) = points.last() else { return 0.0 };
+    let (then, earlier) = points[points.partition_point(|point| 2 * point.0 < now)];
+    if then == now {
+        return if now >= end { 1.0 } else { 0.0 };
+    }
+    let power = ((work + 1) as f64 / (earlier + 1) as f64).ln() / (now as f64 / then as f64).ln();
+    (now as f64 / end.max(now) as f64).powf(power.clamp(*powers.start(), *powers.end()))
+}

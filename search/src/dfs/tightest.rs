@@ -1,0 +1,156 @@
+//! Branching on the cell or piece with the fewest options.
+//!
+//! Each state filters its parent's list of placements that still fit, and counts the options of all
+//! cells at once, in counters whose binary digits are bitboards. That costs many times what a step
+//! of the scan does, so the scan takes over near the leaves.
+
+use super::bits::Bits;
+use super::layout::Layout;
+use super::state::{Move, State};
+
+/// Counters stop at two to this power.
+const DIGITS: usize = 5;
+
+/// A placement that still fits.
+#[derive(Clone)]
+pub(super) struct Candidate<C, U> {
+    cells: C,
+    singles: U,
+    index: u32,
+}
+
+/// The candidates of each state on one thread's path.
+pub(super) type Candidates<C, U> = Vec<Vec<Candidate<C, U>>>;
+
+pub(super) struct Tightest<C, U> {
+    /// With their cells counted from position 0.
+    moves: Vec<Move<C, U>>,
+    all: Vec<Candidate<C, U>>,
+    board: C,
+    /// For each position, the budgets of exactly one that are open there.
+    required: Vec<U>,
+    /// The scan takes over when at most this many cells are uncovered.
+    handover: usize,
+}
+
+impl<C: Bits, U: Bits> Tightest<C, U> {
+    /// The layout must be a whole one.
+    pub fn new(layout: &Layout, empty: &State<C, U>, handover: usize) -> Self {
+        let moves: Vec<_> =
+            layout.placements().iter().map(|&id| Move::new(layout, empty, 0, id)).collect();
+        let candidate = |(step, index): (&Move<C, U>, u32)| Candidate {
+            cells: step.cells.clone(),
+            singles: step.singles(),
+            index,
+        };
+        let required_at = |at| {
+            let fields = layout.fields.iter().zip(&layout.problem.budgets);
+            let once = fields.filter(|(field, budget)| field.width == 1 && budget.min == 1);
+            empty.used.only(once.filter(|(field, _)| at < field.closes).map(|(field, _)| field.bit))
+        };
+        Self {
+            all: moves.iter().zip(0..).map(candidate).collect(),
+            moves,
+            board: empty.cells.below(layout.len()),
+            required: (0..layout.len() as u32).map(required_at).collect(),
+            handover,
+        }
+    }
+
+    /// Whether the state is far enough from the leaves.
+    #[inline(always)]
+    pub fn applies(&self, state: &State<C, U>, cells: usize) -> bool {
+        cells - state.at as usize - state.cells.len() > self.handover
+    }
+
+    /// Calls `take` with the cells, in the state's window, and the move of each option. The state's
+    /// parent must be the last that came here at `level - 1`, unless `level` is 0.
+    pub fn branch(
+        &self,
+        state: &State<C, U>,
+        level: usize,
+        lists: &mut Candidates<C, U>,
+        mut take: impl FnMut(&C, &Move<C, U>),
+    ) {
+        let at = state.at as usize;
+        let covered = state.cells.up(at).or(&state.cells.below(at));
+        let (cells, pieces) =
+            (self.board.without(&covered), self.required[at].without(&state.used));
+        lists.resize_with(lists.len().max(level + 1), Vec::new);
+        let (earlier, later) = lists.split_at_mut(level);
+        let inherited = earlier.last().unwrap_or(&self.all);
+        let list = &mut later[0];
+        list.clear();
+        list.extend_from_slice(inherited);
+        let mut kept = 0;
+        for candidate in inherited {
+            list[kept].clone_from(candidate);
+            kept += usize::from(
+                !(candidate.cells.meets(&covered) | candidate.singles.meets(&state.used)),
+            );
+        }
+        list.truncate(kept);
+
+        let (mut by_cell, mut by_piece) = (Counters::new(&cells), Counters::new(&pieces));
+        for candidate in list.iter() {
+            by_cell.add(&candidate.cells);
+            by_piece.add(&candidate.singles);
+        }
+        let (cell_options, cell) = by_cell.least(&cells);
+        let (piece_options, piece) = by_piece.least(&pieces);
+        if cell_options.min(piece_options) == 0 {
+            return;
+        }
+        let (cell, piece) = if piece_options < cell_options {
+            (cells.cleared(), pieces.only([piece]))
+        } else {
+            (cells.only([cell]), pieces.cleared())
+        };
+        for candidate in list.iter() {
+            if candidate.cells.meets(&cell) | candidate.singles.meets(&piece) {
+                let step = &self.moves[candidate.index as usize];
+                if !step.overdraws(&state.used) {
+                    take(&step.cells.down(at), step);
+                }
+            }
+        }
+    }
+}
+
+/// A counter for each bit.
+struct Counters<B> {
+    digits: [B; DIGITS],
+    overflowed: B,
+}
+
+impl<B: Bits> Counters<B> {
+    #[inline(always)]
+    fn new(like: &B) -> Self {
+        Self { digits: std::array::from_fn(|_| like.cleared()), overflowed: like.cleared() }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, bits: &B) {
+        let mut carry = bits.clone();
+        for digit in &mut self.digits {
+            (*digit, carry) = (digit.zip(&carry, |a, b| a ^ b), digit.and(&carry));
+        }
+        self.overflowed = self.overflowed.or(&carry);
+    }
+
+    /// The least count of any bit of `among`, and the first bit that has it.
+    #[inline(always)]
+    fn least(&self, among: &B) -> (usize, usize) {
+        let mut best = among.without(&self.overflowed);
+        if best.is_empty() {
+            return (1 << DIGITS, among.first());
+        }
+        let mut count = 0;
+        for digit in self.digits.iter().rev() {
+            let lower = best.without(digit);
+            count = 2 * count + usize::from(lower.is_empty());
+            best = if lower.is_empty() { best } else { lower };
+        }
+        (count, best.first())
+    }
+}

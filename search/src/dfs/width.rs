@@ -1,0 +1,40 @@
+//! Picks the narrowest state that a layout fits in.
+
+use super::bits::{Bitboard, Bits, Wide};
+use super::layout::Layout;
+use super::space::Space;
+use super::strategy::Strategy;
+use crate::{Control, Result};
+
+/// Work that can be done at any width of state.
+pub(super) trait Job: Sized {
+    type Output;
+
+    /// `C` holds a state's cells, and `U` its budgets.
+    fn run<C: Bits, U: Bits>(self, space: &Space<C, U>, control: &Control) -> Result<Self::Output>;
+
+    fn run_on(
+        self,
+        layout: &Layout,
+        strategy: &Strategy,
+        control: &Control,
+    ) -> Result<Self::Output> {
+        let run = match (layout.span.div_ceil(64), layout.budget_words) {
+            (..=1, 0) => run_as::<Self, Bitboard<1>, Bitboard<0>>,
+            (..=1, 1) => run_as::<Self, Bitboard<1>, Bitboard<1>>,
+            (..=2, ..=1) => run_as::<Self, Bitboard<2>, Bitboard<1>>,
+            (..=4, ..=2) => run_as::<Self, Bitboard<4>, Bitboard<2>>,
+            _ => run_as::<Self, Wide, Wide>,
+        };
+        run(self, layout, strategy, control)
+    }
+}
+
+fn run_as<J: Job, C: Bits, U: Bits>(
+    job: J,
+    layout: &Layout,
+    strategy: &Strategy,
+    control: &Control,
+) -> Result<J::Output> {
+    job.run(&Space::<C, U>::new(layout, strategy, control)?, control)
+}
