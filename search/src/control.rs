@@ -21,6 +21,8 @@ pub struct Control {
     interrupted: Arc<AtomicBool>,
     pool: Arc<Pool>,
     observer: Option<Arc<dyn Observer>>,
+    /// Where this work starts within the whole, and its share of the whole.
+    span: (f64, f64),
 }
 
 struct Pool {
@@ -50,6 +52,7 @@ impl Control {
             interrupted: Arc::default(),
             pool: Pool::new(budget),
             observer: None,
+            span: (0.0, 1.0),
         }
     }
 
@@ -67,6 +70,12 @@ impl Control {
     /// Reports to `observer`, or to nobody.
     pub fn with_observer(self, observer: Option<Arc<dyn Observer>>) -> Self {
         Self { observer, ..self }
+    }
+
+    /// For part `index` of `count` equal parts, so that its progress is reported as the whole's.
+    pub fn part(&self, index: usize, count: usize) -> Self {
+        let share = self.span.1 / count as f64;
+        Self { span: (self.span.0 + index as f64 * share, share), ..self.clone() }
     }
 
     /// Makes every later [`Control::check`] fail, in all clones.
@@ -88,7 +97,7 @@ impl Control {
     /// See [`Observer::progress`].
     pub fn progress(&self, phase: &'static str, done: f64) {
         if let Some(observer) = &self.observer {
-            observer.progress(phase, done);
+            observer.progress(phase, self.span.0 + done * self.span.1);
         }
     }
 

@@ -6,11 +6,13 @@
 //! is the `tilecount` crate.
 
 mod control;
+pub mod count;
 pub mod determinant;
 pub mod dfs;
 mod error;
 pub mod explain;
 pub mod files;
+pub mod frontier;
 mod lists;
 pub mod order;
 pub mod problem;

@@ -57,9 +57,10 @@ impl Geometry {
     }
 
     fn crosses_wall(&self, pose: &Shape, origin: Cell) -> bool {
+        let at = |cell: Cell| self.region.wrap(origin + cell);
         pose.cells().iter().any(|&cell| {
             let mut inside = cell.around().into_iter().filter(|next| pose.cells().contains(next));
-            inside.any(|next| self.region.has_wall(origin + cell, origin + next))
+            inside.any(|next| self.region.has_wall(at(cell), at(next)))
         })
     }
 }
@@ -140,7 +141,9 @@ impl Problem {
             }
         }
         let most = tallied.iter().map(|&piece| room(piece)).max();
-        self.tally = most.map(|max| add(Budget { min: 0, max }, tallied));
+        let allowed = tallied.iter().map(|&piece| pieces[piece].copies.max.unwrap_or(u32::MAX));
+        let allowed = allowed.fold(0, u32::saturating_add);
+        self.tally = most.map(|most| add(Budget { min: 0, max: most.min(allowed) }, tallied));
         uses
     }
 }

@@ -6,6 +6,7 @@
 mod area;
 mod geometry;
 mod symmetry;
+mod tally;
 mod tatami;
 
 use std::sync::Arc;

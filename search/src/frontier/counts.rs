@@ -1,0 +1,202 @@
+//! One layer's counts, and the arithmetic that they are kept in.
+//!
+//! No sum can overflow: every word is kept at or below [`Format::room`], and no count receives
+//! more additions in a step than the plan has moves.
+
+use std::ops::Range;
+
+use num_bigint::BigUint;
+
+use super::buffer::Buffer;
+use super::kernel::MOST_UNROLLED;
+use super::program::REACH;
+use super::word::{Finish, Peak};
+use crate::{Control, Result};
+
+/// What a pass computes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    /// The counts, in as many words as each layer needs.
+    Exact,
+    /// Their remainders by a number that leaves room in a word for the sums of a step.
+    Modulo(u64),
+    /// Numbers no smaller than the counts, in one narrow word and an exponent for the whole layer.
+    UpperBound,
+}
+
+/// How counts are laid out for one plan.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Format {
+    pub arithmetic: Arithmetic,
+    /// 4 or 8.
+    pub word_bytes: usize,
+    /// The greatest word that survives any step.
+    pub room: u64,
+    /// Each word of an exact count is worth 2 to this power of the one below. The spare bits let
+    /// carries wait for several steps.
+    pub radix_bits: u32,
+}
+
+impl Format {
+    /// Narrow words are used while they leave this much room.
+    const LEAST_NARROW_ROOM: u64 = 1 << 22;
+
+    pub fn new(arithmetic: Arithmetic, most_moves: usize) -> Self {
+        let narrow_room = u64::from(u32::MAX) / most_moves as u64;
+        let is_narrow = match arithmetic {
+            Arithmetic::Exact => false,
+            Arithmetic::Modulo(modulus) => modulus <= narrow_room,
+            Arithmetic::UpperBound => narrow_room >= Self::LEAST_NARROW_ROOM,
+        };
+        let (word_bytes, room) =
+            if is_narrow { (4, narrow_room) } else { (8, u64::MAX / most_moves as u64) };
+        Self { arithmetic, word_bytes, room, radix_bits: room.ilog2() - 5 }
+    }
+
+    /// About how many words an exact count of `bits` bits takes.
+    pub fn words_for(self, bits: f64) -> f64 {
+        1.0 + ((bits - f64::from(self.room.ilog2())) / f64::from(self.radix_bits)).ceil().max(0.0)
+    }
+
+    /// Whether the top word of an exact count could overflow, carry included.
+    pub fn needs_wider(self, peak: Peak, fan_in: u32) -> bool {
+        let most = u64::MAX - (u64::MAX >> self.radix_bits);
+        self.arithmetic == Arithmetic::Exact && peak.top > most / u64::from(fan_in)
+    }
+
+    /// What brings the sums of a step back within `room`.
+    pub fn finish(self, peak: Peak, fan_in: u32) -> Finish {
+        let worst = if self.arithmetic == Arithmetic::Exact { peak.lower } else { peak.top };
+        // The measured peak is an OR of words, which may be above what is proven.
+        let sum = worst.min(self.room) * u64::from(fan_in);
+        match self.arithmetic {
+            _ if sum <= self.room => Finish::Nothing,
+            Arithmetic::Exact => Finish::Carry(self.radix_bits),
+            Arithmetic::Modulo(modulus) => Finish::Reduce(modulus),
+            Arithmetic::UpperBound => {
+                Finish::Shrink(sum.div_ceil(self.room).next_power_of_two().ilog2())
+            }
+        }
+    }
+
+    /// A buffer that a step can read `len` counts of `words` words from.
+    pub fn buffer(self, len: usize, words: usize, control: &Control) -> Result<Buffer> {
+        Buffer::new(self.bytes(len, words), self.padding(words), control)
+    }
+
+    pub fn fits(self, buffer: &Buffer, len: usize, words: usize) -> bool {
+        buffer.words::<u8>().len() >= self.bytes(len, words).saturating_add(self.padding(words))
+    }
+
+    pub fn bytes(self, len: usize, words: usize) -> usize {
+        len.saturating_mul(words * self.word_bytes)
+    }
+
+    fn padding(self, words: usize) -> usize {
+        if words <= MOST_UNROLLED { self.bytes(REACH, words) } else { 0 }
+    }
+}
+
+/// For each live state of a layer, the number of ways from the start, or to the end.
+pub(super) struct Counts {
+    pub format: Format,
+    pub layer: usize,
+    pub len: usize,
+    /// Words in each count, the least significant first.
+    pub words: usize,
+    pub peak: Peak,
+    /// The exponent of an upper bound.
+    pub shift: u64,
+    pub buffer: Buffer,
+}
+
+impl Counts {
+    /// A count of 1 for each of `len` states.
+    pub fn ones(format: Format, layer: usize, len: usize, control: &Control) -> Result<Self> {
+        let mut buffer = Buffer::new(format.bytes(len, 1), 0, control)?;
+        match format.word_bytes {
+            4 => buffer.words_mut::<u32>()[..len].fill(1),
+            _ => buffer.words_mut::<u64>()[..len].fill(1),
+        }
+        Ok(Self { format, layer, len, words: 1, peak: Peak { top: 1, lower: 0 }, shift: 0, buffer })
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.buffer.words()[..self.format.bytes(self.len, self.words)]
+    }
+
+    /// A copy that takes no more memory than it must.
+    pub fn compact(&self, control: &Control) -> Result<Self> {
+        Ok(self.copied_to(Buffer::new(self.bytes().len(), 0, control)?))
+    }
+
+    pub fn copied_to(&self, mut buffer: Buffer) -> Self {
+        buffer.words_mut()[..self.bytes().len()].copy_from_slice(self.bytes());
+        Self { buffer, ..*self }
+    }
+
+    /// The same exact counts with one more word each.
+    pub fn widened(&self, mut buffer: Buffer) -> Self {
+        use rayon::prelude::*;
+        let (words, bits) = (self.words, self.format.radix_bits);
+        let mask = (1 << bits) - 1;
+        let old = self.buffer.words::<u64>()[..self.len * words].par_chunks_exact(words);
+        old.zip(buffer.words_mut::<u64>().par_chunks_exact_mut(words + 1))
+            .with_min_len(1 << 14)
+            .for_each(|(old, new)| {
+                new.iter_mut().zip(old).for_each(|(new, old)| *new = *old);
+                (new[words - 1], new[words]) = (old[words - 1] & mask, old[words - 1] >> bits);
+            });
+        let peak = Peak { top: self.peak.top >> bits, lower: self.peak.lower.max(mask) };
+        Self { words: words + 1, peak, buffer, ..*self }
+    }
+
+    /// The count of the state with this rank. A remainder may not be fully reduced.
+    pub fn get(&self, rank: usize) -> BigUint {
+        if self.format.word_bytes == 4 {
+            return BigUint::from(self.buffer.words::<u32>()[rank]) << self.shift;
+        }
+        let words = self.limbs(rank..rank + 1).iter().rev();
+        words.fold(BigUint::ZERO, |high, &word| (high << self.format.radix_bits) + word)
+            << self.shift
+    }
+
+    fn limbs(&self, ranks: Range<usize>) -> &[u64] {
+        &self.buffer.words()[ranks.start * self.words..ranks.end * self.words]
+    }
+}
+
+/// A sum of products of exact counts.
+pub(super) struct Products<'a> {
+    factors: [&'a Counts; 2],
+    /// For each power of the radix, a sum and the number of times that it has wrapped.
+    sums: Vec<(u128, u64)>,
+}
+
+impl<'a> Products<'a> {
+    pub fn new(left: &'a Counts, right: &'a Counts) -> Self {
+        Self { factors: [left, right], sums: vec![(0, 0); left.words + right.words] }
+    }
+
+    /// Adds the products of two runs of the same length.
+    pub fn add(&mut self, left: Range<usize>, right: Range<usize>) {
+        let [a, b] = self.factors;
+        for (a, b) in a.limbs(left).chunks_exact(a.words).zip(b.limbs(right).chunks_exact(b.words))
+        {
+            for (power, &a) in a.iter().enumerate() {
+                for ((sum, wraps), &b) in self.sums[power..].iter_mut().zip(b) {
+                    let (total, wrapped) = sum.overflowing_add(u128::from(a) * u128::from(b));
+                    (*sum, *wraps) = (total, *wraps + u64::from(wrapped));
+                }
+            }
+        }
+    }
+
+    pub fn total(self) -> BigUint {
+        let bits = self.factors[0].format.radix_bits;
+        let sums = self.sums.into_iter().rev();
+        sums.fold(BigUint::ZERO, |high, (sum, wraps)| {
+            (high << bits) + sum + (BigUint::from(wraps) << 128)
+        })
+    }
+}

@@ -1,0 +1,121 @@
+//! The set of states at one point of the scan, as a zero-suppressed decision diagram.
+//!
+//! The diagram ranks its states, with a clear variable before a set one. A layer's counts are a
+//! flat array in that order, so no state is ever stored or hashed.
+
+use super::step::State;
+
+/// A node of a diagram, standing for a set of states.
+pub(super) type Set = u32;
+
+/// The set with no states.
+pub(super) const EMPTY: Set = 0;
+
+/// The set of the one state in which every variable is clear.
+pub(super) const BLANK: Set = 1;
+
+/// The variable of the two leaves, which sorts after all others.
+pub(super) const NO_VAR: u32 = u32::MAX;
+
+/// Variables that a path skips are clear.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Node {
+    pub var: u32,
+    /// The states with `var` clear, and those with it set. The latter are never [`EMPTY`].
+    pub halves: [Set; 2],
+}
+
+pub(super) const LEAVES: [Node; 2] = [Node { var: NO_VAR, halves: [EMPTY; 2] }; 2];
+
+/// Nodes come in the order in which a walk from the root finishes them, so equal sets are equal
+/// values.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Layer {
+    pub nodes: Vec<Node>,
+    pub root: Set,
+}
+
+impl Layer {
+    /// [`EMPTY`] or [`BLANK`].
+    pub fn leaf(root: Set) -> Self {
+        Self { nodes: LEAVES.to_vec(), root }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        (100 + size_of_val(&self.nodes[..])) as u64
+    }
+
+    /// The number of states, roughly if it is vast.
+    pub fn size(&self) -> f64 {
+        fold(&self.nodes, [0.0, 1.0], |_, clear, set| clear + set)[self.root as usize]
+    }
+
+    /// For [`Layer::rank`].
+    pub fn lens(&self) -> Vec<usize> {
+        lens(&self.nodes)
+    }
+
+    pub fn contains(&self, state: &[bool]) -> bool {
+        self.descend(state, |_| ())
+    }
+
+    /// Where the count of `state` stands in the layer's array.
+    pub fn rank(&self, lens: &[usize], state: &[bool]) -> Option<usize> {
+        let mut rank = 0;
+        self.descend(state, |skipped| rank += lens[skipped as usize]).then_some(rank)
+    }
+
+    /// The states, of `width` variables, that set only variables that are `allowed`.
+    pub fn states(&self, width: usize, allowed: impl Fn(usize) -> bool) -> Vec<State> {
+        let (mut found, mut stack) = (Vec::new(), vec![(self.root, vec![false; width])]);
+        while let Some((set, state)) = stack.pop() {
+            let Node { var, halves } = self.nodes[set as usize];
+            if set == BLANK {
+                found.push(state);
+            } else if set != EMPTY {
+                if allowed(var as usize) {
+                    let mut with = state.clone();
+                    with[var as usize] = true;
+                    stack.push((halves[1], with));
+                }
+                stack.push((halves[0], state));
+            }
+        }
+        found
+    }
+
+    /// Follows `state` down, naming each set of states that comes before it.
+    fn descend(&self, state: &[bool], mut skip: impl FnMut(Set)) -> bool {
+        let mut set = self.root;
+        for (var, &bit) in (0..).zip(state) {
+            let node = self.nodes[set as usize];
+            if node.var == var {
+                set = node.halves[usize::from(bit)];
+                skip(if bit { node.halves[0] } else { EMPTY });
+            } else if bit {
+                return false;
+            }
+        }
+        set == BLANK
+    }
+}
+
+/// A value for each node, from those of the two leaves upward.
+pub(super) fn fold<T: Copy>(
+    nodes: &[Node],
+    leaves: [T; 2],
+    join: impl Fn(u32, T, T) -> T,
+) -> Vec<T> {
+    let mut values = Vec::with_capacity(nodes.len());
+    values.extend(leaves);
+    for node in &nodes[LEAVES.len()..] {
+        let [clear, set] = node.halves.map(|half| values[half as usize]);
+        values.push(join(node.var, clear, set));
+    }
+    values
+}
+
+/// The number of states under each node, or `usize::MAX` if there are more.
+pub(super) fn lens(nodes: &[Node]) -> Vec<usize> {
+    fold(nodes, [0usize, 1], |_, clear, set| clear.saturating_add(set))
+}

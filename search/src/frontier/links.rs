@@ -1,0 +1,182 @@
+//! Which counts of one layer are added to which counts of the next.
+//!
+//! The two diagrams are walked together. Where both reach the same node with nothing left to
+//! change, a contiguous run is added to a contiguous run. Equal walks are shared.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::diagram::Diagram;
+use super::layer::{self, EMPTY, Layer, NO_VAR, Set};
+use super::relation::{KEEP, NO_MOVES, Rel, Relation};
+use super::step::{Direction, Move, Step};
+use crate::{Control, Result};
+
+/// Additions, with the ranks in the old and the new layer that they are relative to.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub from: usize,
+    pub to: usize,
+    pub body: Body,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Body {
+    /// This many neighbouring counts, one to one.
+    Run(u32),
+    /// An index in [`Links::forks`].
+    Fork(u32),
+}
+
+impl Link {
+    /// The same additions, relative to the place where `outer` is.
+    #[inline(always)]
+    pub fn within(self, outer: Self) -> Self {
+        Self { from: outer.from + self.from, to: outer.to + self.to, body: self.body }
+    }
+}
+
+/// Several links, within one node of the old diagram and one of the new.
+pub(super) struct Fork {
+    pub links: Range<u32>,
+    pub from_len: usize,
+    pub to_len: usize,
+    /// The most additions that any one count receives.
+    pub fan_in: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Links {
+    pub root: Option<Link>,
+    /// Each comes after those that it links to.
+    pub forks: Vec<Fork>,
+    pub links: Vec<Link>,
+}
+
+impl Links {
+    /// The additions that `moves`, all or some of those of `step`, make from `old` to `new`.
+    pub fn new(
+        [old, new]: [&Layer; 2],
+        step: &Step,
+        moves: &[Move],
+        direction: Direction,
+        control: &Control,
+    ) -> Result<Self> {
+        let mut diagram = Diagram::new(control)?;
+        let [before, after] = step.variables(direction);
+        let (from, to) = (diagram.import(old, &before), diagram.import(new, &after));
+        let (lens, relation) = (layer::lens(&diagram.nodes), Relation::new(moves, direction));
+        let root = relation.root;
+        let known = HashMap::with_capacity_and_hasher(2 * lens.len(), Default::default());
+        let mut walk = Walk { diagram, lens, relation, known, out: Self::default() };
+        walk.out.root = walk.link(from, to, root);
+        Ok(walk.out)
+    }
+
+    #[inline(always)]
+    pub fn inside(&self, fork: u32) -> &[Link] {
+        let range = &self.forks[fork as usize].links;
+        &self.links[range.start as usize..range.end as usize]
+    }
+
+    pub fn fan_in(&self, link: Link) -> u32 {
+        match link.body {
+            Body::Run(_) => 1,
+            Body::Fork(fork) => self.forks[fork as usize].fan_in,
+        }
+    }
+
+    /// Calls `visit` with the old and the new ranks of every run under `link`.
+    pub fn for_each_run(&self, link: Link, visit: &mut impl FnMut(Range<usize>, Range<usize>)) {
+        match link.body {
+            Body::Run(len) => {
+                visit(link.from..link.from + len as usize, link.to..link.to + len as usize)
+            }
+            Body::Fork(fork) => {
+                self.inside(fork)
+                    .iter()
+                    .for_each(|inner| self.for_each_run(inner.within(link), visit));
+            }
+        }
+    }
+}
+
+struct Walk {
+    diagram: Diagram,
+    lens: Vec<usize>,
+    relation: Relation,
+    known: HashMap<(Set, Set, Rel), Option<Link>>,
+    out: Links,
+}
+
+impl Walk {
+    #[inline]
+    fn link(&mut self, from: Set, to: Set, rel: Rel) -> Option<Link> {
+        if from == EMPTY || to == EMPTY || rel == NO_MOVES {
+            return None;
+        }
+        if from == to
+            && rel == KEEP
+            && let Ok(len) = self.lens[from as usize].try_into()
+        {
+            return Some(Link { from: 0, to: 0, body: Body::Run(len) });
+        }
+        if let Some(&known) = self.known.get(&(from, to, rel)) {
+            return known;
+        }
+        let link = self.build(from, to, rel);
+        self.known.insert((from, to, rel), link);
+        link
+    }
+
+    fn build(&mut self, from: Set, to: Set, rel: Rel) -> Option<Link> {
+        if rel != KEEP && self.relation.var(rel) == NO_VAR {
+            let (once, times) =
+                (self.link(from, to, KEEP)?, self.relation.nodes[rel as usize].times);
+            return Some(self.fork(&vec![once; times as usize], from, to, times));
+        }
+        let var = self.diagram.var(from).min(self.diagram.var(to)).min(self.relation.var(rel));
+        let (sources, targets) = (self.diagram.split(from, var), self.diagram.split(to, var));
+        let next = self.relation.split(rel, var);
+        let (mut found, mut count) = ([Link { from: 0, to: 0, body: Body::Run(0) }; 4], 0);
+        let mut fan_in = [0; 2];
+        for (before, after) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
+            if let Some(mut link) = self.link(sources[before], targets[after], next[before][after])
+            {
+                link.from += before * self.lens[sources[0] as usize];
+                link.to += after * self.lens[targets[0] as usize];
+                fan_in[after] += self.out.fan_in(link);
+                match found[..count].last().and_then(|&last| joined(last, link)) {
+                    Some(run) => found[count - 1] = run,
+                    None => (found[count], count) = (link, count + 1),
+                }
+            }
+        }
+        match &found[..count] {
+            [] => None,
+            &[only] => Some(only),
+            links => Some(self.fork(links, from, to, fan_in[0].max(fan_in[1]))),
+        }
+    }
+
+    fn fork(&mut self, links: &[Link], from: Set, to: Set, fan_in: u32) -> Link {
+        let start = self.out.links.len() as u32;
+        self.out.links.extend_from_slice(links);
+        let (from_len, to_len) = (self.lens[from as usize], self.lens[to as usize]);
+        self.out.forks.push(Fork {
+            links: start..start + links.len() as u32,
+            from_len,
+            to_len,
+            fan_in,
+        });
+        Link { from: 0, to: 0, body: Body::Fork(self.out.forks.len() as u32 - 1) }
+    }
+}
+
+/// One run, if `second` goes on where `first` ends.
+fn joined(first: Link, second: Link) -> Option<Link> {
+    let (Body::Run(len), Body::Run(more)) = (first.body, second.body) else { return None };
+    let goes_on = (first.from + len as usize, first.to + len as usize) == (second.from, second.to);
+    goes_on.then_some(Link { body: Body::Run(len.checked_add(more)?), ..first })
+}

@@ -1,0 +1,32 @@
+//! Counts a layer of states at a time, with no stored keys and no hashing of states.
+//!
+//! A `plan` turns the problem into steps. The [`Index`] holds each layer's live states as a
+//! decision diagram, which also ranks them. Each step is compiled to a `program` of additions
+//! between two flat arrays, and the `kernel` runs it.
+
+mod buffer;
+mod builder;
+mod counts;
+mod diagram;
+mod explore;
+mod index;
+mod interner;
+mod kernel;
+mod layer;
+mod links;
+mod pass;
+mod plan;
+mod program;
+mod race;
+mod relation;
+mod retrace;
+mod step;
+mod stepper;
+mod totals;
+mod word;
+
+pub use counts::Arithmetic;
+pub use explore::{Exploration, explore};
+pub use index::Index;
+pub use pass::{Pass, Route};
+pub use totals::count_prefixes;

@@ -1,0 +1,75 @@
+//! One step of a plan: the moves that carry a state past one cell.
+
+/// Which way a step is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Direction {
+    Forward,
+    Backward,
+}
+
+/// One bit of the state that a move needs, and what it leaves there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Change {
+    pub var: u32,
+    pub before: bool,
+    pub after: bool,
+}
+
+impl Change {
+    pub fn taken(self, direction: Direction) -> Self {
+        match direction {
+            Direction::Forward => self,
+            Direction::Backward => Self { var: self.var, before: self.after, after: self.before },
+        }
+    }
+}
+
+/// Changes in the order of their variables.
+pub(super) type Move = Vec<Change>;
+
+/// The value of each variable of a layer.
+pub(super) type State = Vec<bool>;
+
+/// A layer numbers its own variables from 0, and a step numbers those of both its layers together.
+/// Nothing names a cell, so equal rows of a board have equal steps and equal layers.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct Step {
+    /// The number of variables.
+    pub width: u32,
+    /// Those that the layer before does not have, ascending. They start clear.
+    pub born: Vec<u32>,
+    /// Those that the layer after does not have, ascending. Every move leaves them clear.
+    pub gone: Vec<u32>,
+    /// Sorted. Equal moves belong to different placements, and each counts.
+    pub moves: Vec<Move>,
+}
+
+impl Step {
+    /// This step's numbers for the variables of the layer that it starts from, and ends in.
+    pub fn variables(&self, direction: Direction) -> [Vec<u32>; 2] {
+        let without =
+            |absent: &[u32]| (0..self.width).filter(|v| absent.binary_search(v).is_err()).collect();
+        match direction {
+            Direction::Forward => [without(&self.born), without(&self.gone)],
+            Direction::Backward => [without(&self.gone), without(&self.born)],
+        }
+    }
+
+    /// The index of each move that `state` allows, and the state that it leads to.
+    pub fn successors(&self, state: &[bool], direction: Direction) -> Vec<(usize, State)> {
+        let [from, to] = self.variables(direction);
+        let mut wide = vec![false; self.width as usize];
+        from.iter().zip(state).for_each(|(&var, &bit)| wide[var as usize] = bit);
+        let outcome = |(index, changes): (usize, &Move)| {
+            let changes = changes.iter().map(|change| change.taken(direction));
+            if changes.clone().any(|change| wide[change.var as usize] != change.before) {
+                return None;
+            }
+            let mut next = wide.clone();
+            changes.for_each(|change| next[change.var as usize] = change.after);
+            let kept = to.iter().map(|&var| std::mem::take(&mut next[var as usize])).collect();
+            (!next.contains(&true)).then_some((index, kept))
+        };
+        self.moves.iter().enumerate().filter_map(outcome).collect()
+    }
+}

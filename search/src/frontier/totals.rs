@@ -1,0 +1,147 @@
+//! Whole counts: in one exact pass if memory allows, or else a prime at a time.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::counts::Format;
+use super::{Arithmetic, Index, Pass, Route};
+use crate::order::Order;
+use crate::{Control, Error, Problem, Result, residues};
+
+impl Index {
+    /// The number of tilings for each value of the tally from 0 up, or the one number if the
+    /// problem has no tally. Trailing zeros after the first entry are left out, before reduction.
+    pub fn count(&self, modulus: Option<&BigUint>, control: &Control) -> Result<Vec<BigUint>> {
+        if !self.is_tileable() {
+            return Ok(vec![BigUint::ZERO]);
+        }
+        let mut counts = match self.run(self.arithmetic_for(modulus), control) {
+            Err(Error::Memory { .. }) => self.count_by_residues(control)?,
+            outcome => outcome?,
+        };
+        modulus.inspect(|&modulus| counts.iter_mut().for_each(|count| *count %= modulus));
+        Ok(counts)
+    }
+
+    /// The arithmetic that gives the count modulo `modulus` in a single pass.
+    pub fn arithmetic_for(&self, modulus: Option<&BigUint>) -> Arithmetic {
+        let word =
+            modulus.and_then(BigUint::to_u64).filter(|&word| word <= self.largest_modulus(8));
+        word.map_or(Arithmetic::Exact, Arithmetic::Modulo)
+    }
+
+    /// One whole pass over an index that is tileable.
+    pub fn run(&self, arithmetic: Arithmetic, control: &Control) -> Result<Vec<BigUint>> {
+        let route = Route::new(self, arithmetic, control.available());
+        route.check_memory(control)?;
+        Pass::new(self, route, control)?.finish()
+    }
+
+    /// The greatest modulus whose remainders fit words of 4 or 8 bytes.
+    fn largest_modulus(&self, word_bytes: usize) -> u64 {
+        (u64::MAX >> (64 - 8 * word_bytes)) / self.plan.most_moves as u64
+    }
+
+    /// The primes for residue passes, best first: the largest whose counts fit in `memory` bytes.
+    pub fn primes(&self, memory: u64) -> impl Iterator<Item = u64> + use<> {
+        let narrowest = Format::new(Arithmetic::UpperBound, self.plan.most_moves).word_bytes;
+        let wide = Route::new(self, Arithmetic::Modulo(self.largest_modulus(8)), memory);
+        // Programs need some memory too.
+        let is_roomy = wide.memory <= 0.8 * memory as f64;
+        residues::primes_below(self.largest_modulus(if is_roomy { 8 } else { narrowest }))
+    }
+
+    /// Those of them that the count is likely to need: at least one.
+    pub fn expected_primes(&self, memory: u64) -> Vec<u64> {
+        residues::enough_for(self.estimated_bits() as u64 + 1, self.primes(memory))
+    }
+
+    fn count_by_residues(&self, control: &Control) -> Result<Vec<BigUint>> {
+        let available = control.available();
+        let expected = self.expected_primes(available);
+        let bounds = self.run(Arithmetic::UpperBound, &control.part(0, expected.len() + 1))?;
+        let bits = bounds.iter().map(BigUint::bits).max().unwrap_or(0);
+        let primes = residues::enough_for(bits, self.primes(available));
+        let pass = |(done, &prime)| {
+            self.run(Arithmetic::Modulo(prime), &control.part(done, primes.len() + 1))
+        };
+        let passes: Vec<Vec<BigUint>> = (1..).zip(&primes).map(pass).collect::<Result<_>>()?;
+        let combined = |tally: usize| {
+            let pairs = primes.iter().zip(&passes);
+            residues::combine(
+                pairs.map(|(&prime, pass)| (prime, residues::reduce(&pass[tally], prime))),
+            )
+        };
+        Ok((0..bounds.len()).map(combined).collect())
+    }
+}
+
+/// Counts several boards in one pass: those made of the first cells of `order`, for each number of
+/// cells in `prefixes`, which ascend. `found` gets the place in `prefixes` and the count, in turn.
+pub fn count_prefixes(
+    problem: &Problem,
+    order: Order,
+    prefixes: &[usize],
+    modulus: Option<&BigUint>,
+    control: &Control,
+    found: &mut dyn FnMut(usize, BigUint) -> Result<()>,
+) -> Result<()> {
+    // The whole board is always read, so that a lone prefix is not taken for it.
+    let all = [prefixes, &[problem.cells.len()]].concat();
+    let index = Index::with_prefixes(problem, order, &all, control)?;
+    let route = Route::new(&index, index.arithmetic_for(modulus), control.available());
+    let mut pass = Pass::new(&index, route, control)?;
+    for (place, read_out) in index.read_outs[..prefixes.len()].iter().enumerate() {
+        let mut count = BigUint::ZERO;
+        if !read_out.states.is_empty() {
+            while pass.ahead.layer < read_out.layer && pass.advance()? {}
+            count = pass.read(read_out).into_iter().sum();
+        }
+        modulus.inspect(|&modulus| count %= modulus);
+        found(place, count)?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use tilecount_bitboard::{Orient, text};
+
+    use super::*;
+
+    fn index(board: &str, tiles: &str) -> Index {
+        let region = text::board(board).unwrap();
+        let problem = Problem::new(&region, &text::tiles(tiles, Orient::Free, &region).unwrap());
+        Index::best(&problem.unwrap(), &Control::new(1 << 30)).unwrap()
+    }
+
+    #[test]
+    fn the_portable_kernel_agrees_with_the_vector_one() {
+        let (index, control) = (index("14x60", "monomino,domino"), Control::new(1 << 30));
+        for arithmetic in [Arithmetic::Exact, Arithmetic::Modulo(65_521), Arithmetic::UpperBound] {
+            let mut pass =
+                Pass::new(&index, Route::new(&index, arithmetic, 1 << 30), &control).unwrap();
+            pass.stepper.arch = pulp::Arch::Scalar;
+            assert_eq!(pass.finish(), index.run(arithmetic, &control));
+        }
+    }
+
+    #[test]
+    fn every_meeting_layer_gives_the_same_count() {
+        let (index, control) = (index("4x70", "tetrominoes"), Control::new(1 << 30));
+        let expected = index.count_by_residues(&control).unwrap();
+        for meet in (1..=index.plan.len()).step_by(31) {
+            let mut route = Route::new(&index, Arithmetic::Exact, 1 << 30);
+            route.meet = meet;
+            assert_eq!(Pass::new(&index, route, &control).unwrap().finish().unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn the_upper_bound_holds_and_is_close() {
+        let (index, control) = (index("8x30", "tetrominoes"), Control::new(1 << 30));
+        let [exact, bound] = [Arithmetic::Exact, Arithmetic::UpperBound]
+            .map(|arithmetic| index.run(arithmetic, &control).unwrap().remove(0));
+        assert!(exact <= bound && bound < exact << 8);
+    }
+}
