@@ -1,6 +1,7 @@
 //! What the commands share: flags, limits, output and errors.
 
 mod context;
+pub mod counting;
 pub mod draw;
 mod failure;
 pub mod input;

@@ -1,5 +1,7 @@
 //! One file a command.
 
+mod completions;
+mod count;
 mod inputs;
 mod pictures;
 mod proofs;
@@ -11,6 +13,7 @@ use crate::cli::{Context, Outcome};
 
 #[derive(Subcommand)]
 pub enum Command {
+    Count(count::Args),
     #[command(flatten)]
     Inputs(inputs::Command),
     #[command(flatten)]
@@ -19,11 +22,14 @@ pub enum Command {
     Pictures(pictures::Command),
     #[command(flatten)]
     Proofs(proofs::Command),
+    Completions(completions::Args),
 }
 
 impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         match self {
+            Self::Count(args) => count::run(&args, context),
+            Self::Completions(args) => completions::run(&args, context),
             Self::Inputs(command) => command.run(context),
             Self::Studies(command) => command.run(context),
             Self::Pictures(command) => command.run(context),
