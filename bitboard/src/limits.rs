@@ -12,14 +12,14 @@ pub const MAX_TILE_CELLS: usize = 1 << 17;
 /// Cells summed over all poses of all tiles.
 pub const MAX_TILE_SET_CELLS: usize = 1 << 23;
 
-/// The largest `n` in `polyominoes:n`.
+/// The largest `n` in `polyominoes:n`. In a box it is one less.
 pub const MAX_POLYOMINO_CELLS: usize = 12;
 
-/// Bytes in a board, piece, run or clue file.
-pub const MAX_FILE_BYTES: usize = 64 << 20;
+/// Bytes in a board, piece, run or clue file. A picture of the largest board fits.
+pub const MAX_FILE_BYTES: usize = 20 << 20;
 
 /// Lines in such a file.
 pub const MAX_FILE_LINES: usize = 1 << 21;
 
-/// Cells in a list of coordinates.
-pub const MAX_LISTED_CELLS: usize = 1 << 21;
+/// Cells in a list of coordinates, and placements in a run.
+pub const MAX_LISTED_CELLS: usize = 1 << 20;

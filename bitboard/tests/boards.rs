@@ -93,6 +93,7 @@ fn a_picture_may_be_saved_in_many_ways() {
         "\u{feff}.###  \n##.#\t\n##",
         "\n\n     ###\n    ## #\n    ##\n \n",
         "\t.xXx\n\txx.X\n\tXX..\n",
+        "```text\n.###\n##.#\n##..\n```\n",
         "0111\n1101\n1100\n",
         "_■■■\n■■_■\n■■__\n",
         "Hook\n.###\n##.#\n##..\n",
@@ -115,6 +116,7 @@ fn a_spreadsheet_may_be_exported_in_many_ways() {
         "\"0\", \"1\", \"1\", \"1\"\n1, 1, 0, 1\n1, 1, 0, 0\n",
         "FALSE,TRUE,TRUE,TRUE\nTRUE,TRUE,FALSE,TRUE\nTRUE,TRUE,FALSE,FALSE\n",
         "0,0;1,0;1,0;1,0\n1,0;1,0;0,0;1,0\n1,0;1,0;0,0;0,0\n",
+        "0E+00,1E+00,1,1\n1,1,0,1\n1,1,0,0\n",
         "0.0 1.0 1.0 1.0\n1.0 1.0 0.0 1.0\n1.0 1.0 0.0 0.0\n",
     ]);
     let parts = read("1,1,1,1\n,,,\n1,1,1,1\n").unwrap().region;
@@ -138,6 +140,7 @@ fn coordinates_may_be_listed_in_many_ways() {
         "0 1\n0 2\n0 3\n1 0\n1 1\n1 3\n2 0\n2 1\n",
         "# a hook\n-1,-1\n-1,0\n-1,1 # the tip\n\n0,-2\n0,-1\n0,1\n1,-2\n1,-1",
         "column;row\n1;0\n2;0\n3;0\n0;1\n1;1\n3;1\n0;2\n1.0;2.0\n",
+        "note,row,col\n\"the top, left\",0,1\n,0,2\n,0,3\n,1,0\n,1,1\n,1,3\n,2,0\nlast one,2E+00,1\n",
         ",x,y\n0,1,0\n1,2,0\n2,3,0\n3,0,1\n4,1,1\n5,3,1\n6,0,2\n7,1,2\n",
         "(0, 1)\n(0, 2)\n(0, 3)\n(1, 0)\n(1, 1)\n(1, 3)\n(2, 0)\n(2, 1)\n",
         "[[0,1],[0,2],[0,3],[1,0],\n [1,1],[1,3],[2,0],[2,1]]",
@@ -156,6 +159,7 @@ fn a_faulty_list_of_coordinates_is_refused_at_its_place() {
     refused(read("0 2\n0 3 1\n"), &["line 2", "have 2 numbers"]);
     refused(read("[(0,2), (0,3)"), &["brackets close"]);
     refused(read("[[0 2] ... [0 9]]"), &["`...`"]);
+    refused(read("{\"size\": [4, 4], \"cells\": [[0, 2]]}"), &["2 lists"]);
     refused(read("[[(0,2)], [(0,3)]]"), &["2 lists"]);
     refused(read("0 0\n99999 99999\n"), &["limit"]);
     refused(read("0 0\n0 99999999999999999999999\n"), &["limit"]);
@@ -245,6 +249,25 @@ fn a_slip_in_a_row_is_not_taken_for_a_title() {
 }
 
 #[test]
+fn a_first_row_with_words_in_it_is_not_taken_for_a_title() {
+    for file in [
+        "Infinity,1,1,1\n1,1,1,1\n",
+        "#DIV/0!,1,1,1\n1,1,1,1\n",
+        "about 1;1;1;1\n1;1;1;1\n",
+        "#### top row\n####\n",
+        "# # # top row\n# # #\n",
+        "1111 top row\n1111\n",
+        "board: ##\n       ##\n",
+        "inf 2\n0 3\n0 4\n",
+        "#N/A,2\n0,3\n0,4\n",
+    ] {
+        refused(read(file), &["line 1, column"]);
+    }
+    refused(read("row,column\nabout 0,2\n0,3\n"), &["line 2, column 1"]);
+    assert_eq!(read("0 2 # the origin\n0 3\n").map(|r| r.region), text::board("1x2"));
+}
+
+#[test]
 fn boards_past_the_limit_are_refused() {
     for spec in
         ["999999x999999", "0x99999999999999999999", "aztec:99999999999999999999", "torus:5000"]
@@ -253,7 +276,7 @@ fn boards_past_the_limit_are_refused() {
     }
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(1 << 30).unwrap();
-    refused(text::board(file.path().to_str().unwrap()), &["limit of 64 MiB"]);
+    refused(text::board(file.path().to_str().unwrap()), &["limit of 20 MiB"]);
 }
 
 /// `rows` written with the given marks and separator.

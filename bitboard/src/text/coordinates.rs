@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use super::Reading;
-use super::lines::{Line, is_separator};
+use super::lines::{DELIMITERS, Line, is_failed_number, is_separator};
 use super::words::{integer, quoted, refuse};
 use crate::limits::{MAX_CELLS, MAX_LISTED_CELLS};
 use crate::{Cell, InputError, Region, Size, Surface};
 
+const MOST_FIELDS: usize = 256;
 const OPENING: [char; 3] = ['(', '[', '{'];
 const CLOSING: [char; 3] = [')', ']', '}'];
 
@@ -69,7 +70,7 @@ pub(super) fn read(lines: &[Line]) -> Result<Reading, InputError> {
     let Some(start) = start(lines) else { refuse!("there are no coordinates here") };
     let (head, body) = lines.split_at(start);
     if !opens_list(body) {
-        return plain(body, head.iter().rev().find(|line| !line.is_void()))?.reading();
+        return plain(body, head.iter().rfind(|line| is_header(line)))?.reading();
     }
     match bracketed(body)?.as_slice() {
         [] => List::default().reading(),
@@ -80,10 +81,16 @@ pub(super) fn read(lines: &[Line]) -> Result<Reading, InputError> {
 
 /// The first line that is no title, comment or header.
 pub(super) fn start(lines: &[Line]) -> Option<usize> {
+    let mut has_header = false;
     (0..lines.len()).find(|&index| {
         let line = &lines[index];
-        let is_head = || line.is_title() || Header::of(line).is_some();
-        !line.is_void() && !line.is_comment() && (!is_head() || opens_list(&lines[index..]))
+        if line.is_void() {
+            return false;
+        }
+        let is_head = is_header(line);
+        let is_title = !has_header && line.is_title();
+        has_header |= is_head;
+        !is_remark(line) && (!is_head && !is_title || opens_list(&lines[index..]))
     })
 }
 
@@ -128,49 +135,75 @@ fn coordinate(word: &str, line: &Line) -> Result<i32, InputError> {
     }
 }
 
-/// Which field holds the row, the column and perhaps the layer, counted from the last field so
-/// that an unnamed index in front does no harm.
+/// The first line of a table of coordinates.
 struct Header {
-    from_end: Vec<usize>,
+    delimiter: Option<char>,
+    /// The fields that hold the row, the column and perhaps the layer.
+    axes: Vec<usize>,
     fields: usize,
 }
 
 impl Header {
     fn of(line: &Line) -> Option<Self> {
-        const MOST_FIELDS: usize = 32;
-        let text = line.text.trim_start().trim_start_matches('#');
-        let names = text.split(is_separator).filter(|name| !name.is_empty());
-        let names: Vec<&str> = names.take(MOST_FIELDS).collect();
+        let text = line.text.strip_prefix('#').unwrap_or(line.text);
+        let delimiter = DELIMITERS.into_iter().find(|&by| text.trim().contains(by));
+        let names = fields(text, delimiter);
         let find = |known: &[&str]| {
-            names.iter().rev().position(|name| known.iter().any(|k| k.eq_ignore_ascii_case(name)))
+            names.iter().position(|name| known.iter().any(|k| k.eq_ignore_ascii_case(name)))
         };
         let row = find(&["row", "r", "y", "i"])?;
         let column = find(&["column", "col", "c", "x", "j"])?;
-        let from_end: Vec<usize> =
+        let axes: Vec<usize> =
             [row, column].into_iter().chain(find(&["layer", "z", "k"])).collect();
         // A sentence may have these words in it too.
-        let is_table = names.len() == from_end.len() || !text.trim().contains(' ');
-        is_table.then_some(Self { from_end, fields: names.len() })
+        let is_table = delimiter.is_some() || names.len() == axes.len();
+        is_table.then_some(Self { delimiter, axes, fields: names.len() })
     }
+
+    /// The row, the column and perhaps the layer on `line`.
+    fn pick<'a>(&self, line: &Line<'a>) -> Result<Vec<&'a str>, InputError> {
+        let mut found = fields(line.text, self.delimiter);
+        if self.axes.len() == self.fields && found.len() != self.fields {
+            found = words(line).take(MOST_FIELDS).collect();
+        }
+        let picked: Option<Vec<_>> = self.axes.iter().map(|&at| found.get(at).copied()).collect();
+        let fits = found.iter().skip(self.fields).all(|field| field.is_empty());
+        let fault = || line.error(format_args!("the header names {} values", self.fields));
+        picked.filter(|_| fits).ok_or_else(fault)
+    }
+}
+
+/// Splits at `delimiter` outside quotes, or else at white space. The parts stay slices of `text`, so
+/// that an error can give its column.
+fn fields(text: &str, delimiter: Option<char>) -> Vec<&str> {
+    let Some(delimiter) = delimiter else {
+        return text.split_whitespace().take(MOST_FIELDS).collect();
+    };
+    let mut is_quoted = false;
+    let parts = text.split(|c| {
+        is_quoted ^= c == '"';
+        c == delimiter && !is_quoted
+    });
+    parts.take(MOST_FIELDS).map(|field| field.trim().trim_matches('"')).collect()
 }
 
 fn plain(lines: &[Line], above: Option<&Line>) -> Result<List, InputError> {
     let header = above.and_then(Header::of);
     let mut list = List::default();
-    for line in lines {
-        let mut words: Vec<&str> = words(line).take(64).collect();
-        let Some(&first) = words.first() else { continue };
-        if let Some(Header { from_end, fields }) = &header {
-            let has_index = above.is_some_and(|line| line.text.starts_with([',', ';', '\t', '"']));
-            if words.len() != *fields && !(has_index && words.len() == fields + 1) {
-                return Err(line.error(format_args!("the header names {fields} values")));
-            }
-            words = from_end.iter().map(|back| words[words.len() - 1 - back]).collect();
-        }
+    for line in lines.iter().filter(|line| !line.is_void() && !is_remark(line)) {
+        let words = match &header {
+            Some(header) => header.pick(line)?,
+            None => words(line).take(MOST_FIELDS).collect(),
+        };
         let numbers = words.iter().map(|word| coordinate(word, line));
-        list.add(&numbers.collect::<Result<Vec<_>, _>>()?, line, first)?;
+        list.add(&numbers.collect::<Result<Vec<_>, _>>()?, line, line.text.trim_start())?;
     }
     Ok(list)
+}
+
+/// Whether `line` is a comment. A row that starts with a spreadsheet's `#N/A` is none.
+fn is_remark(line: &Line) -> bool {
+    line.is_comment() && !line.text.split(is_separator).next().is_some_and(is_failed_number)
 }
 
 /// The lists in `lines`. The innermost brackets hold a cell, and those around them a list.
@@ -199,6 +232,7 @@ struct Nest {
     is_innermost: bool,
     numbers: Vec<i32>,
     list: List,
+    list_depth: usize,
     lists: Vec<List>,
     listed: usize,
 }
@@ -207,7 +241,10 @@ impl Nest {
     fn word(&mut self, word: &str, line: &Line) -> Result<(), InputError> {
         let is_name = word.starts_with(|c: char| c.is_alphabetic() || "':=_".contains(c));
         if word.is_empty() || is_name && self.numbers.is_empty() {
-            self.is_innermost &= word.is_empty();
+            if is_name {
+                self.is_innermost = false;
+                self.end_list();
+            }
             return Ok(());
         }
         let value = coordinate(word, line)?;
@@ -233,6 +270,9 @@ impl Nest {
             if self.numbers.is_empty() {
                 self.end_list();
             } else {
+                if std::mem::replace(&mut self.list_depth, self.depth) != self.depth {
+                    self.end_list();
+                }
                 self.list.add(&self.numbers, line, bracket)?;
                 self.numbers.clear();
                 self.listed += 1;

@@ -1,5 +1,6 @@
 //! Turns a file into text, however it was saved.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -46,10 +47,10 @@ pub fn decode(bytes: impl AsRef<[u8]>) -> Result<String, InputError> {
     let bytes = bytes.as_ref();
     check_length(bytes.len() as u64)?;
     let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes)?,
+        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes)?.into(),
+        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes)?.into(),
         _ => match str::from_utf8(bytes) {
-            Ok(text) => text.to_owned(),
+            Ok(text) => Cow::from(text),
             Err(_) => bytes.iter().map(|&byte| char::from(byte)).collect(),
         },
     };
@@ -58,6 +59,9 @@ pub fn decode(bytes: impl AsRef<[u8]>) -> Result<String, InputError> {
     }
     // MS-DOS ended a file with Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    if !text.contains('\r') {
+        return Ok(text.into());
+    }
     Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
 }
 

@@ -1,7 +1,7 @@
 //! Splits the lines of a picture into positions: drawn close, spaced out, or from a spreadsheet.
 
-use super::lines::{Line, indentation, truth};
-use super::words::{quoted, refuse};
+use super::lines::{DELIMITERS, Line, indentation, truth};
+use super::words::{integer, quoted, refuse};
 use crate::limits::MAX_CELLS;
 use crate::{Cell, InputError};
 
@@ -39,7 +39,7 @@ impl Alphabet<'_> {
     }
 
     /// The character that a spreadsheet's field stands for.
-    fn field(self, field: &str) -> Option<char> {
+    pub fn field(self, field: &str) -> Option<char> {
         let field = field.trim().trim_matches('"').trim();
         let mut chars = field.chars();
         let value = match (chars.next(), chars.next()) {
@@ -51,12 +51,12 @@ impl Alphabet<'_> {
     }
 }
 
-/// The value of `1.0` or `0,00`.
+/// The value of `1.0`, `0,00` or `1E+00`. Digits alone, such as `01`, are a row of a picture.
 fn decimal(field: &str) -> Option<bool> {
-    let (whole, fraction) = field.split_once(['.', ','])?;
-    let zeros = fraction.trim_end_matches("e+00");
-    let is_whole = !zeros.is_empty() && zeros.bytes().all(|digit| digit == b'0');
-    (is_whole && matches!(whole, "0" | "1")).then_some(whole == "1")
+    let is_decimal =
+        field.contains(['.', ',', 'e', 'E']) && field.ends_with('0') && !field.starts_with("00");
+    let value = is_decimal.then(|| integer(&field.replace(',', ".")))??;
+    matches!(value, 0 | 1).then_some(value == 1)
 }
 
 /// How a line is split into positions.
@@ -109,7 +109,7 @@ impl Layout {
         let is_value = |word: &str| truth(word).or_else(|| decimal(word)).is_some();
         let are_values = || texts().flat_map(str::split_whitespace).all(is_value);
         let has_spaces = || texts().any(|text| text.trim().contains(' '));
-        let by = [';', '|', '\t', ','].into_iter().find(|&by| separates(by));
+        let by = DELIMITERS.into_iter().find(|&by| separates(by));
         let by =
             by.map(|by| if by == '\t' && !are_fields(by) && are_fields(',') { ',' } else { by });
         by.map(Self::Fields).or_else(|| (are_values() && has_spaces()).then_some(Self::Words))

@@ -1,8 +1,12 @@
 //! Numbered lines, and the titles and comments that people put above their data.
 
-use super::words::{quoted, refuse, sides};
+use super::grid::Alphabet;
+use super::words::{integer, quoted, refuse, sides};
 use crate::InputError;
 use crate::limits::MAX_FILE_LINES;
+
+/// What may stand between the fields of a spreadsheet. A comma may also be a decimal mark.
+pub(super) const DELIMITERS: [char; 4] = [';', '|', '\t', ','];
 
 /// A line of a file.
 #[derive(Clone, Copy)]
@@ -35,6 +39,7 @@ impl Line<'_> {
         let mut runs = text.split(|c: char| !c.is_alphabetic());
         let is_phrase = text.contains(' ') && has_two_foreign_letters(text);
         runs.any(|run| truth(run).is_none() && (is_word(run) || is_phrase && run.len() > 1))
+            && !holds_data(text)
     }
 
     /// Whether it starts with `#` and so, in a form where `#` draws nothing, is a comment.
@@ -61,7 +66,43 @@ impl Line<'_> {
 
 /// What stands between the values of a row.
 pub(super) fn is_separator(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"')
+    c.is_whitespace() || c == '"' || DELIMITERS.contains(&c)
+}
+
+/// Whether a line with words in it is still a row: one with a remark beside it, or a bad value.
+fn holds_data(text: &str) -> bool {
+    let alphabet = Alphabet::default();
+    let is_value = |word: &str| {
+        integer(word).is_some()
+            || alphabet.field(word).is_some_and(|c| alphabet.is_cell(c) || c == '.')
+    };
+    let is_drawing = |word: &str| {
+        word.chars().nth(1).is_some()
+            && word.chars().all(|c| alphabet.mark(c).is_some() && !c.is_ascii_digit())
+            && word.chars().any(|c| alphabet.is_cell(c))
+    };
+    let mut words = text.split_whitespace();
+    let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    if first == "#"
+        && !second.is_empty()
+        && alphabet.field(second).is_none_or(char::is_alphanumeric)
+    {
+        return false;
+    }
+    let is_bits = first.len() > 2 && first.bytes().all(|digit| matches!(digit, b'0' | b'1'));
+    let mut fields = text.split(DELIMITERS).map(|field| field.trim().trim_matches('"'));
+    is_bits
+        || is_value(first) && (is_value(second) || is_failed_number(second))
+        || is_failed_number(first) && is_value(second)
+        || text.split_whitespace().any(is_drawing)
+        || fields.any(is_value)
+}
+
+/// Whether `word` is what programs write where they have no number.
+pub(super) fn is_failed_number(word: &str) -> bool {
+    const NAMES: [&str; 7] = ["inf", "-inf", "infinity", "nan", "null", "none", "#N/A"];
+    word.starts_with('#') && word.ends_with(['!', '?'])
+        || NAMES.iter().any(|name| name.eq_ignore_ascii_case(word))
 }
 
 fn is_word(letters: &str) -> bool {
@@ -93,7 +134,9 @@ pub(super) fn split(text: &str) -> Result<Vec<Line<'_>>, InputError> {
     if text.bytes().filter(|&byte| byte == b'\n').count() > MAX_FILE_LINES {
         refuse!("the input is past the limit of {MAX_FILE_LINES} lines");
     }
-    Ok(text.lines().zip(1..).map(|(text, number)| Line { number, text }).collect())
+    // A picture that was copied from Markdown may come with its fences.
+    let lines = text.lines().map(|text| if text.starts_with("```") { &text[..0] } else { text });
+    Ok(lines.zip(1..).map(|(text, number)| Line { number, text }).collect())
 }
 
 /// Parts the titles, with their underlines and the empty lines around them, from what follows.

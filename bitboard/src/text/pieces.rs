@@ -181,13 +181,15 @@ fn family_area(name: &str) -> Option<usize> {
 }
 
 fn family(area: usize, name: &str, region: &Region) -> Result<Vec<Shape>, InputError> {
-    if !(1..=MAX_POLYOMINO_CELLS).contains(&area) {
-        refuse!("{}: the limit is 1 to {MAX_POLYOMINO_CELLS} cells a polyomino", quoted(name));
+    // In a box each shape has three planes to lie in.
+    let is_solid = region.surface() == Surface::Space;
+    let most = MAX_POLYOMINO_CELLS - usize::from(is_solid);
+    if !(1..=most).contains(&area) {
+        refuse!("{}: the limit here is 1 to {most} cells a polyomino", quoted(name));
     }
     let named = NAMED_SHAPES.iter().map(|(_, shape)| shape).filter(|shape| shape.area() == area);
     let mut shapes: Vec<Shape> = named.cloned().chain(polyominoes::fixed(area)).collect();
-    if region.surface() == Surface::Space {
-        check_total(3 * shapes.len() * area)?;
+    if is_solid {
         let stood = |shape: &Shape, by| {
             Shape::new(shape.cells().iter().map(|cell| {
                 let mut axes = cell.axes();

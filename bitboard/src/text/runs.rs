@@ -11,8 +11,8 @@ use crate::{Cell, InputError, Size};
 pub struct Move {
     /// The two squares.
     pub cells: [Cell; 2],
-    /// The line of the file on which it ends, from 1.
-    pub line: usize,
+    /// The line of the file on which it ends, from 1, unless the file is JSON.
+    pub line: Option<usize>,
 }
 
 /// The placements in a decoded file: one a line, as `0,0 0,1` or `a1 a2`, or all in brackets, or
@@ -23,9 +23,9 @@ pub fn run(text: &str, size: Size) -> Result<Vec<Move>, InputError> {
             .map_err(|error| InputError::new(format!("this is not JSON: {error}")))?;
         let Some(list) = object["run"].as_array() else { refuse!("there is no list named `run`") };
         let placements: Vec<String> = list.iter().map(ToString::to_string).collect();
-        let mut moves = read(&lines::split(&placements.join("\n"))?, size)?;
-        moves.iter_mut().for_each(|placed| placed.line = 1);
-        return Ok(moves);
+        let moves = read(&lines::split(&placements.join("\n"))?, size);
+        let moves = moves.map_err(|error| error.within("in `run`, taken as a placement a line"))?;
+        return Ok(moves.into_iter().map(|placed| Move { line: None, ..placed }).collect());
     }
     let lines = lines::split(text)?;
     let is_head = |line: &&Line| line.is_void() || line.is_comment() || is_title(line, size);
@@ -39,16 +39,18 @@ pub fn run(text: &str, size: Size) -> Result<Vec<Move>, InputError> {
     }
 }
 
-/// Whether `line` is words, and does not end in a placement that would be lost with them.
+/// Whether `line` is words, with no placement among them that would be lost.
 fn is_title(line: &Line, size: Size) -> bool {
-    let is_square = |word| square(word, size).is_some() && !Line { text: word, ..*line }.is_title();
-    let words: Vec<&str> = words(line).collect();
-    let ends_in = |count, test: &dyn Fn(&str) -> bool| {
-        words.len() >= count && words[words.len() - count..].iter().all(|word| test(word))
+    let numbers = |word| match (integer(word), square(word, size)) {
+        (Some(_), _) => Some(1),
+        (_, Some(cell)) if size.index(cell).is_some() => Some(2),
+        _ => None,
     };
-    line.is_title()
-        && !ends_in(4, &|word| integer(word).is_some())
-        && !words.iter().rev().take(2).all(|w| is_square(w))
+    let mut in_a_row = words(line).scan(0, |sum, word| {
+        *sum = numbers(word).map_or(0, |more| *sum + more);
+        Some(*sum)
+    });
+    line.is_title() && !in_a_row.any(|numbers| numbers >= 4)
 }
 
 fn words<'a>(line: &Line<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
@@ -80,7 +82,10 @@ fn read(lines: &[Line], size: Size) -> Result<Vec<Move>, InputError> {
                 }
             }
             if let [a, b, c, d] = *numbers {
-                moves.push(Move { cells: [Cell::flat(a, b), Cell::flat(c, d)], line: line.number });
+                moves.push(Move {
+                    cells: [Cell::flat(a, b), Cell::flat(c, d)],
+                    line: Some(line.number),
+                });
                 numbers.clear();
             }
             if moves.len() > MAX_LISTED_CELLS {

@@ -46,17 +46,18 @@ pub(super) fn size(sides: &[usize], text: &str) -> Result<Size, InputError> {
     }
 }
 
-/// A whole number with a sign, also as a spreadsheet writes it: `-3.0`. It saturates well within
+/// A whole number with a sign, also as a spreadsheet writes it: `-3.0` or `3E+00`. It saturates well within
 /// the range of a coordinate and far outside any board.
 pub(super) fn integer(text: &str) -> Option<i32> {
+    const FAR_OFF: f64 = 2.0 * MAX_CELLS as f64;
     let text = text.trim();
     let (sign, digits) = match text.strip_prefix(['-', '−']) {
         Some(digits) => (-1, digits),
         None => (1, text.strip_prefix('+').unwrap_or(text)),
     };
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let value = number(whole).filter(|_| fraction.bytes().all(|digit| digit == b'0'))?;
-    Some(sign * value.min(2 * MAX_CELLS) as i32)
+    let value: f64 =
+        digits.starts_with(|c: char| c.is_ascii_digit()).then(|| digits.parse().ok())??;
+    (value.floor() == value).then(|| sign * value.min(FAR_OFF) as i32)
 }
 
 /// The two numbers of a line such as `6 10`.
