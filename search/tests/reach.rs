@@ -9,7 +9,7 @@ use tilecount_bitboard::{Region, Size, Surface, text};
 use tilecount_search::reach::{self, Balance, Engine, State, StepError, Target, run, step};
 use tilecount_search::{Control, Error};
 
-const ENGINES: [Engine; 2] = [Engine::Dfs, Engine::DfsWithoutMemo];
+const ENGINES: [Engine; 3] = [Engine::Dfs, Engine::DfsWithoutMemo, Engine::Frontier];
 const EVEN: Balance = Balance { least: 0, most: 0 };
 
 fn control() -> Control {
@@ -114,6 +114,18 @@ fn no_run_reaches_the_mutilated_board_and_the_controls_are_reached() {
 }
 
 #[test]
+fn both_engines_exhaust_a_larger_board_and_auto_gives_way_to_the_frontier() {
+    for (spec, asked, used) in [
+        ("mutilated:14", Engine::Dfs, Engine::Dfs),
+        ("mutilated:8", Engine::Auto, Engine::Dfs),
+        ("mutilated:30", Engine::Auto, Engine::Frontier),
+    ] {
+        let report = reach::search(&target(spec), asked, &control()).unwrap();
+        assert_eq!((report.run, report.balance, report.engine), (None, EVEN, used));
+    }
+}
+
+#[test]
 fn the_literal_search_confirms_the_largest_small_case() {
     let report = reach::literal(&target("mutilated:4x6"), Engine::Dfs, &control()).unwrap();
     assert_eq!((report.run, report.balance), (None, EVEN));
@@ -124,7 +136,7 @@ fn the_literal_search_confirms_the_largest_small_case() {
 
 #[test]
 fn long_and_empty_boards_are_searched_depth_first() {
-    for (spec, dominoes) in [("100000x2", 100_000), ("0x0", 0)] {
+    for (spec, dominoes) in [("2x100000", 100_000), ("0x0", 0)] {
         let report = reach::search(&target(spec), Engine::Dfs, &control()).unwrap();
         assert_eq!(report.run.unwrap().len(), dominoes);
     }

@@ -105,5 +105,10 @@ pub fn search(target: &Target, engine: Engine, control: &Control) -> Result<Repo
             return Report { run, states, balance: found.balance, engine }.confirmed(target);
         }
     }
-    Err(crate::Error::input("this build has no frontier engine; use --engine dfs"))
+    let weight = |&cell| if target::is_light(cell) { 1 } else { -1 };
+    let weights: Vec<i32> = problem.cells.iter().map(weight).collect();
+    let found = crate::frontier::explore(&problem, &order, &weights, control)?;
+    let balance = Balance { least: found.balance.0, most: found.balance.1 };
+    Report { run: as_run(found.tiling), states: found.states, balance, engine: Engine::Frontier }
+        .confirmed(target)
 }

@@ -162,7 +162,8 @@ fn replay(
     let moves = text::run(&text::read_text(path)?, region.size()).map_err(|e| e.within(&name))?;
     let dominoes = moves.iter().map(|placed| placed.cells.map(|cell| (cell.row, cell.column)));
     let end = reach::run(target.start(), dominoes).map_err(|error| {
-        Error::Check(format!("{name}: line {}: {error}", moves[error.index].line))
+        let line = moves[error.index].line.map(|line| format!("line {line}: "));
+        Error::Check(format!("{name}: {}{error}", line.unwrap_or_default()))
     })?;
     target.check_end(&end, cells)?;
     context.note(format_args!("replayed {}", counted(moves.len(), "legal placement")));
