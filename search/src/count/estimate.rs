@@ -6,9 +6,6 @@ use super::{Engine, Method, Options};
 use crate::frontier::{Arithmetic, Route};
 use crate::{Control, Problem, Result, dfs};
 
-/// Bytes of counts that one thread of the frontier engine writes in a second.
-const BYTES_PER_SECOND: f64 = 5e9;
-
 /// Nodes that one thread of the depth-first search visits in a second.
 const NODES_PER_SECOND: f64 = 1e7;
 
@@ -52,7 +49,7 @@ pub fn estimate(problem: &Problem, options: &Options, control: &Control) -> Resu
             }
             (estimate.states, estimate.widest_layer) = (Some(index.states()), Some(index.widest()));
             estimate.memory_bytes = Some(route.memory + (control.budget() - available) as f64);
-            estimate.seconds = passes as f64 * route.traffic / BYTES_PER_SECOND;
+            estimate.seconds = passes as f64 * route.seconds();
         }
         Method::Determinant(matrix) => estimate.seconds = matrix.seconds(),
     }

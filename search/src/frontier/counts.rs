@@ -79,11 +79,7 @@ impl Format {
         }
     }
 
-    /// A buffer that a step can read `len` counts of `words` words from.
-    pub fn buffer(self, len: usize, words: usize, control: &Control) -> Result<Buffer> {
-        Buffer::new(self.bytes(len, words), self.padding(words), control)
-    }
-
+    /// Whether a step can read `len` counts of `words` words from `buffer`.
     pub fn fits(self, buffer: &Buffer, len: usize, words: usize) -> bool {
         buffer.words::<u8>().len() >= self.bytes(len, words).saturating_add(self.padding(words))
     }
@@ -92,7 +88,7 @@ impl Format {
         len.saturating_mul(words * self.word_bytes)
     }
 
-    fn padding(self, words: usize) -> usize {
+    pub fn padding(self, words: usize) -> usize {
         if words <= MOST_UNROLLED { self.bytes(REACH, words) } else { 0 }
     }
 }

@@ -9,77 +9,86 @@ use std::ops::Range;
 
 use pulp::{Arch, Simd, WithSimd};
 
-use super::layer::Set;
+use super::layer::{EMPTY, Set};
 use super::links::{Body, Link};
 use super::program::{CHUNK, Pair, Program, REACH};
 use super::word::{Finish, Peak, Word};
-use crate::{Control, Result};
 
 /// Counts of up to this many words have a loop of their own.
 pub(super) const MOST_UNROLLED: usize = 6;
-
-/// Fewer words than this are not worth handing to another thread.
-const GRAIN: usize = 1 << 16;
 
 thread_local! {
     /// All zeros between uses.
     static SCRATCH: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) };
 }
 
-/// One step to be run.
+/// The states under one node of the new layer, and the additions that they receive.
+pub(super) struct Part {
+    set: Set,
+    /// The rank of the first state.
+    pub start: usize,
+    pub len: usize,
+    links: Vec<Link>,
+}
+
+impl Part {
+    pub fn whole(program: &Program) -> Self {
+        Self {
+            set: program.root,
+            start: 0,
+            len: program.len,
+            links: program.links.root.into_iter().collect(),
+        }
+    }
+
+    /// The first variable that is set in any of the states.
+    pub fn var(&self, program: &Program) -> u32 {
+        program.cuts[self.set as usize].0.var
+    }
+
+    /// The states with `var` clear and those with it set. It is not below [`Part::var`].
+    pub fn halves(&self, program: &Program, var: u32) -> (Self, Self) {
+        let (node, first) = program.cuts[self.set as usize];
+        let (halves, first) =
+            if node.var == var { (node.halves, first) } else { ([self.set, EMPTY], self.len) };
+        let half = |set, start, len| {
+            let mut links = Vec::with_capacity(self.links.len() + 2);
+            self.links
+                .iter()
+                .for_each(|&link| program.links.clip(link, start..start + len, &mut links));
+            Self { set, start, len, links }
+        };
+        (half(halves[0], self.start, first), half(halves[1], self.start + first, self.len - first))
+    }
+}
+
+/// One step to be run on one thread.
 pub(super) struct Transfer<'a, W> {
     pub program: &'a Program,
-    /// If `words` is at most [`MOST_UNROLLED`], [`REACH`] spare counts follow the layer. They let
-    /// the compiler drop the bounds checks.
+    /// If `words` is at most [`MOST_UNROLLED`], [`REACH`] spare counts follow the last that is
+    /// needed. They let the compiler drop the bounds checks.
     pub old: &'a [W],
+    /// The rank that `old` starts at.
+    pub first_rank: usize,
     /// Words in each count.
     pub words: usize,
     pub finish: Finish,
     pub arch: Arch,
-    pub control: &'a Control,
 }
 
 impl<W: Word> Transfer<'_, W> {
-    /// Overwrites `new`. The caller has made sure that no sum overflows.
-    pub fn run(&self, new: &mut [W]) -> Result<Peak> {
-        let root = &mut self.program.links.root.into_iter().collect();
-        self.share(self.program.root, 0, root, new)
+    /// Overwrites `new` with the counts of `part`. The caller has made sure that no sum overflows.
+    pub fn run(&self, mut part: Part, new: &mut [W]) -> Peak {
+        SCRATCH.with_borrow_mut(|scratch| {
+            let counts = if self.words <= MOST_UNROLLED { 2 * CHUNK } else { part.len.min(CHUNK) };
+            scratch.resize(scratch.len().max(counts * self.words + 8), 0);
+            let aligned = scratch.as_ptr().align_offset(64).min(8);
+            let scratch = bytemuck::cast_slice_mut(&mut scratch[aligned..]);
+            self.descend(part.set, part.start, &mut part.links, 0, new, scratch)
+        })
     }
 
-    /// `set` is the node of the new layer whose counts are `new`, from rank `start` on.
-    fn share(&self, set: Set, start: usize, links: &mut Vec<Link>, new: &mut [W]) -> Result<Peak> {
-        if new.len() <= GRAIN.max(CHUNK * self.words) {
-            self.control.check()?;
-            return Ok(SCRATCH.with_borrow_mut(|scratch| {
-                let counts =
-                    if self.words <= MOST_UNROLLED { 2 * CHUNK * self.words } else { new.len() };
-                scratch.resize(scratch.len().max(counts + 8), 0);
-                let aligned = scratch.as_ptr().align_offset(64).min(8);
-                self.descend(
-                    set,
-                    start,
-                    links,
-                    0,
-                    new,
-                    bytemuck::cast_slice_mut(&mut scratch[aligned..]),
-                )
-            }));
-        }
-        let (halves, first) = self.program.cuts[set as usize];
-        let (low, high) = new.split_at_mut(first * self.words);
-        let half = |set, start, new: &mut [W]| {
-            let mut inner = Vec::new();
-            links.iter().for_each(|&link| {
-                self.clip(link, start..start + new.len() / self.words, &mut inner)
-            });
-            self.share(set, start, &mut inner, new)
-        };
-        let (low, high) =
-            rayon::join(|| half(halves[0], start, low), || half(halves[1], start + first, high));
-        Ok(low?.max(high?))
-    }
-
-    /// The same on one thread. `stack[base..]` holds the links into `new`.
+    /// `stack[base..]` holds the links into `new`, which holds the counts of `set` from `start` on.
     fn descend(
         &self,
         set: Set,
@@ -98,44 +107,19 @@ impl<W: Word> Transfer<'_, W> {
                 scratch,
             });
         }
-        let (halves, first) = self.program.cuts[set as usize];
+        let (node, first) = self.program.cuts[set as usize];
         let (low, high) = new.split_at_mut(first * self.words);
         let (top, mut peak) = (stack.len(), Peak::default());
-        for (set, start, new) in [(halves[0], start, low), (halves[1], start + first, high)] {
+        for (set, start, new) in
+            [(node.halves[0], start, low), (node.halves[1], start + first, high)]
+        {
             for link in base..top {
-                self.clip(stack[link], start..start + new.len() / self.words, stack);
+                self.program.links.clip(stack[link], start..start + new.len() / self.words, stack);
             }
             peak = peak.max(self.descend(set, start, stack, top, new, scratch));
             stack.truncate(top);
         }
         peak
-    }
-
-    /// Appends the additions of `link` that land on `ranks`.
-    fn clip(&self, link: Link, ranks: Range<usize>, out: &mut Vec<Link>) {
-        let links = &self.program.links;
-        let len = match link.body {
-            Body::Run(len) => len as usize,
-            Body::Fork(fork) => links.forks[fork as usize].to_len,
-        };
-        let (to, end) = (link.to.max(ranks.start), (link.to + len).min(ranks.end));
-        match link.body {
-            _ if to >= end => {}
-            _ if end - to == len => out.push(link),
-            Body::Run(_) => {
-                out.push(Link {
-                    from: link.from + (to - link.to),
-                    to,
-                    body: Body::Run((end - to) as u32),
-                });
-            }
-            Body::Fork(fork) => {
-                links
-                    .inside(fork)
-                    .iter()
-                    .for_each(|inner| self.clip(inner.within(link), ranks.clone(), out));
-            }
-        }
     }
 }
 
@@ -170,14 +154,16 @@ impl<W: Word> Chunk<'_, W> {
     /// `N` is the number of words in a count, or 0 for any number.
     #[inline(always)]
     fn sum<const N: usize>(self) -> Peak {
-        let Transfer { program, old, finish, .. } = *self.transfer;
+        let Transfer { program, old, first_rank, finish, .. } = *self.transfer;
         let words = if N == 0 { self.transfer.words } else { N };
         // An explicit stack, since a recursive call would lose the instruction set.
         let mut stack: Vec<Link> = Vec::with_capacity(64);
         stack.extend(self.links.iter().rev());
         while let Some(link) = stack.pop() {
-            let (old, sums) =
-                (&old[link.from * words..], &mut self.scratch[(link.to - self.start) * words..]);
+            let (old, sums) = (
+                &old[(link.from - first_rank) * words..],
+                &mut self.scratch[(link.to - self.start) * words..],
+            );
             match link.body {
                 Body::Run(len) => add(&old[..len as usize * words], sums),
                 Body::Fork(fork) => match &program.scripts[fork as usize] {
@@ -209,7 +195,9 @@ fn ranks(pair: Pair) -> (usize, usize) {
 
 #[inline(always)]
 fn add<W: Word>(counts: &[W], sums: &mut [W]) {
-    sums[..counts.len()].iter_mut().zip(counts).for_each(|(sum, &count)| *sum = *sum + count);
+    for (sum, &count) in sums[..counts.len()].iter_mut().zip(counts) {
+        *sum = *sum + count;
+    }
 }
 
 #[inline(always)]
@@ -221,8 +209,22 @@ fn add_pairs<W: Word, const N: usize>(pairs: &[Pair], words: usize, old: &[W], s
         return;
     }
     let (old, sums) = (&old.as_chunks::<N>().0[..REACH], &mut sums.as_chunks_mut::<N>().0[..CHUNK]);
-    for (from, to) in pairs.iter().copied().map(ranks) {
-        let (count, sum) = (old[from], sums[to]);
-        sums[to] = std::array::from_fn(|word| sum[word] + count[word]);
+    // Plain loops, since a closure that is not inlined brings the bounds checks back.
+    let (batches, rest) = pairs.as_chunks::<8>();
+    for batch in batches {
+        for &pair in batch {
+            add_pair(pair, old, sums);
+        }
     }
+    for &pair in rest {
+        add_pair(pair, old, sums);
+    }
+}
+
+#[inline(always)]
+fn add_pair<W: Word, const N: usize>(pair: Pair, old: &[[W; N]], sums: &mut [[W; N]]) {
+    let (from, to) = ranks(pair);
+    let (count, mut sum) = (old[from], sums[to]);
+    add(&count, &mut sum);
+    sums[to] = sum;
 }

@@ -55,6 +55,12 @@ impl Layer {
         lens(&self.nodes)
     }
 
+    /// The fewest leading variables whose values leave at most `most` states.
+    pub fn variables_to_split(&self, most: usize) -> u32 {
+        let large = self.nodes.iter().zip(self.lens()).filter(|&(_, len)| len > most.max(1));
+        large.map(|(node, _)| node.var + 1).max().unwrap_or(0)
+    }
+
     pub fn contains(&self, state: &[bool]) -> bool {
         self.descend(state, |_| ())
     }

@@ -87,6 +87,31 @@ impl Links {
         }
     }
 
+    /// Appends the additions of `link` that land on `ranks`.
+    pub fn clip(&self, link: Link, ranks: Range<usize>, out: &mut Vec<Link>) {
+        let len = match link.body {
+            Body::Run(len) => len as usize,
+            Body::Fork(fork) => self.forks[fork as usize].to_len,
+        };
+        let (to, end) = (link.to.max(ranks.start), (link.to + len).min(ranks.end));
+        match link.body {
+            _ if to >= end => {}
+            _ if end - to == len => out.push(link),
+            Body::Run(_) => {
+                out.push(Link {
+                    from: link.from + (to - link.to),
+                    to,
+                    body: Body::Run((end - to) as u32),
+                });
+            }
+            Body::Fork(fork) => {
+                self.inside(fork)
+                    .iter()
+                    .for_each(|inner| self.clip(inner.within(link), ranks.clone(), out));
+            }
+        }
+    }
+
     /// Calls `visit` with the old and the new ranks of every run under `link`.
     pub fn for_each_run(&self, link: Link, visit: &mut impl FnMut(Range<usize>, Range<usize>)) {
         match link.body {

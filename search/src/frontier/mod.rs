@@ -4,6 +4,7 @@
 //! decision diagram, which also ranks them. Each step is compiled to a `program` of additions
 //! between two flat arrays, and the `kernel` runs it.
 
+mod blocks;
 mod buffer;
 mod builder;
 mod counts;

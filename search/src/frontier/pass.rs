@@ -15,6 +15,12 @@ use crate::{Bytes, Control, Error, Result};
 /// A count with fewer states than this is too short to plan.
 const WORTH_PLANNING: f64 = 1e5;
 
+/// How fast one thread writes counts.
+const BYTES_PER_SECOND: f64 = 7e9;
+
+/// How fast the system hands out new pages, set low so that a smaller route wins a near tie.
+const FRESH_BYTES_PER_SECOND: f64 = 5e8;
+
 /// The route of a pass, and what it is expected to take.
 #[derive(Clone, Debug)]
 pub struct Route {
@@ -23,10 +29,12 @@ pub struct Route {
     pub(super) meet: usize,
     /// The expected bits of the count.
     bits: f64,
+    /// The expected bytes of the largest layer.
+    largest: f64,
     /// Bytes of counts held at once. For an exact pass this is an estimate.
     pub memory: f64,
     /// Bytes of counts written.
-    pub traffic: f64,
+    traffic: f64,
 }
 
 impl Route {
@@ -35,7 +43,7 @@ impl Route {
         let (format, last) = (Format::new(arithmetic, index.plan.most_moves), index.plan.len());
         let is_planned = arithmetic == Arithmetic::Exact && index.states() >= WORTH_PLANNING;
         let bits = if is_planned { index.estimated_bits() } else { 0.0 };
-        let plain = Self { format, meet: last, bits, memory: 0.0, traffic: 0.0 };
+        let plain = Self { format, meet: last, bits, largest: 0.0, memory: 0.0, traffic: 0.0 };
         // For each layer, the traffic and the largest layer on the way to it from one end.
         let way = |layers: &mut dyn Iterator<Item = usize>| -> Vec<(f64, f64)> {
             let sizes = layers.enumerate().map(|(steps, layer)| plain.bytes(index, layer, steps));
@@ -50,18 +58,24 @@ impl Route {
             let (first, second) = (ahead[meet], behind[last - meet]);
             let (kept, met) =
                 (plain.bytes(index, meet, meet), plain.bytes(index, meet, last - meet));
-            let memory = f64::max(2.0 * first.1, kept + 2.0 * second.1);
+            let largest = first.1.max(second.1);
+            let memory = 2.0 * largest + if meet == last { 0.0 } else { kept };
             // Keeping a layer and multiplying by it costs about as much as a few steps.
             let traffic =
                 first.0 + second.0 + kept * (2.0 + met / index.sizes()[meet].max(1.0) / 8.0);
-            Self { meet, memory, traffic, ..plain }
+            Self { meet, largest, memory, traffic, ..plain }
         };
         let can_meet = is_planned && index.plan.tally.is_none() && index.read_outs.len() == 1;
         let routes = (if can_meet { 1 } else { last }..=last).rev().map(route);
-        let cost = |route: &Self| (route.memory.max(memory as f64), route.traffic);
+        let cost = |route: &Self| (route.memory.max(memory as f64), route.seconds());
         routes
             .min_by(|a, b| cost(a).partial_cmp(&cost(b)).unwrap_or(std::cmp::Ordering::Equal))
             .unwrap_or(plain)
+    }
+
+    /// About how long the route takes on one thread of a current desktop processor.
+    pub fn seconds(&self) -> f64 {
+        self.traffic / BYTES_PER_SECOND + self.memory / FRESH_BYTES_PER_SECOND
     }
 
     /// Fails with the size needed unless the route fits what is left of the budget.
@@ -109,7 +123,8 @@ impl<'a> Pass<'a> {
         control: &Control,
     ) -> Self {
         let (last, from) = (index.plan.len(), behind.as_ref().unwrap_or(&ahead).layer);
-        let stepper = Stepper::new(index, from, route.meet, control);
+        let mut stepper = Stepper::new(index, from, route.meet, control);
+        stepper.expected_bytes = route.largest as usize;
         let back = behind
             .iter()
             .flat_map(|behind| (behind.layer..last).map(|layer| (layer, last - layer)));
@@ -118,23 +133,28 @@ impl<'a> Pass<'a> {
         Self { index, route, ahead, behind, stepper, traffic, control: control.clone() }
     }
 
-    /// Takes one step, unless none is left. After a failure the pass is as it was.
+    /// Takes one step or a few, unless none is left. After a failure the pass is as it was.
     pub fn advance(&mut self) -> Result<bool> {
         let last = self.index.plan.len();
         if self.stepper.is_done() {
             if self.behind.is_some() || self.route.meet == last {
                 return Ok(false);
             }
-            self.stepper.release();
-            self.ahead = self.ahead.compact(&self.control)?;
-            self.behind = Some(Counts::ones(self.route.format, last, 1, &self.control)?);
+            let behind = Counts::ones(self.route.format, last, 1, &self.control)?;
+            let kept = self.ahead.compact(&self.control)?;
+            self.behind = Some(behind.copied_to(std::mem::replace(&mut self.ahead, kept).buffer));
             self.stepper.aim(last, self.route.meet);
         }
         let is_behind = self.behind.is_some();
         let counts = self.behind.as_mut().unwrap_or(&mut self.ahead);
-        self.stepper.advance(counts)?;
+        let (from, read_outs) = (counts.layer, &self.index.read_outs);
+        let next_read = read_outs.get(read_outs.partition_point(|read_out| read_out.layer <= from));
+        let most =
+            next_read.filter(|_| !is_behind).map_or(usize::MAX, |read_out| read_out.layer - from);
+        self.stepper.leap(counts, most)?;
         let steps = if is_behind { last - counts.layer } else { counts.layer };
-        self.traffic += self.route.bytes(self.index, counts.layer, steps);
+        self.traffic +=
+            from.abs_diff(counts.layer) as f64 * self.route.bytes(self.index, counts.layer, steps);
         self.control.progress("counting", (self.traffic / self.route.traffic).min(1.0));
         Ok(true)
     }

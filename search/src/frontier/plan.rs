@@ -75,11 +75,9 @@ impl Plan {
                 let counter: Vec<Variable> = drafter.counter(budget).collect();
                 plan.push(&mut live, drafter.closings(budget), &counter)?;
                 let min = problem.budgets[budget as usize].min;
-                plan.required.extend((min > 0).then(|| Required {
-                    budget,
-                    min,
-                    closed_at: plan.steps.len(),
-                }));
+                if min > 0 {
+                    plan.required.push(Required { budget, min, closed_at: plan.steps.len() });
+                }
             }
             plan.layer_after.push(plan.steps.len());
             if let Some(&cell) = order.cells.get(passed) {

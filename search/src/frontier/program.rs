@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Index;
-use super::layer::{Layer, Set};
+use super::layer::{Layer, Node, Set};
 use super::links::{Body, Link, Links};
 use super::step::Direction;
 use crate::{Control, Reservation, Result};
@@ -38,9 +38,10 @@ pub(super) struct Program {
     pub scripts: Vec<Option<Script>>,
     pub pairs: Vec<Pair>,
     pub runs: Vec<(Pair, u32)>,
-    /// The new layer's root, and for each of its nodes the two halves and the size of the first.
+    /// The new layer's root and size, and each of its nodes with the size of its first half.
     pub root: Set,
-    pub cuts: Vec<([Set; 2], usize)>,
+    pub len: usize,
+    pub cuts: Vec<(Node, usize)>,
     _memory: Reservation,
 }
 
@@ -61,8 +62,8 @@ impl Program {
         let scripts = writer.write_all();
         let Writer { pairs, runs, .. } = writer;
         let lens = layers[1].lens();
-        let cut = |halves: [Set; 2]| (halves, lens[halves[0] as usize]);
-        let cuts: Vec<_> = layers[1].nodes.iter().map(|node| cut(node.halves)).collect();
+        let (root, nodes) = (layers[1].root, layers[1].nodes.iter());
+        let cuts: Vec<_> = nodes.map(|&node| (node, lens[node.halves[0] as usize])).collect();
         let bytes = size_of_val(&links.links[..])
             + size_of_val(&links.forks[..])
             + size_of_val(&scripts[..])
@@ -70,7 +71,7 @@ impl Program {
             + size_of_val(&runs[..])
             + size_of_val(&cuts[..]);
         let _memory = control.reserve(bytes as u64)?;
-        Ok(Self { links, scripts, pairs, runs, root: layers[1].root, cuts, _memory })
+        Ok(Self { links, scripts, pairs, runs, root, len: lens[root as usize], cuts, _memory })
     }
 
     /// The most additions that any one count receives.

@@ -4,9 +4,9 @@
 
 use rayon::prelude::*;
 
-use super::Index;
 use super::builder::Builder;
 use super::plan::Plan;
+use super::{Arithmetic, Index, Route};
 use crate::order::Order;
 use crate::{Control, Error, Problem, Result};
 
@@ -16,8 +16,8 @@ const HEAD_START: u64 = 1 << 17;
 /// While no index is complete, a rival gets this fraction of the favourite's effort.
 const HANDICAP: u64 = 4;
 
-/// Counting this many states takes as long as one operation on a diagram.
-const STATES_PER_OPERATION: f64 = 16.0;
+/// About how fast one thread works on diagrams.
+const OPERATIONS_PER_SECOND: f64 = 4e7;
 
 /// Once an index is complete, rivals may spend this share of what counting by it would cost.
 const SEARCH_SHARE: f64 = 0.05;
@@ -27,7 +27,8 @@ const MOST_RUNNERS: usize = 3;
 enum Runner {
     Waiting(Order),
     Running(Box<Builder>),
-    Finished(Box<Index>),
+    /// With the seconds that counting by it would take.
+    Finished(Box<Index>, f64),
     Failed(Error),
 }
 
@@ -41,16 +42,16 @@ impl Runner {
             Self::Running(builder) => builder,
             ended => return Ok(ended),
         };
-        let is_complete = builder.advance(limit, control)?;
-        Ok(if is_complete {
-            Self::Finished(Box::new(builder.finish()))
-        } else {
-            Self::Running(builder)
-        })
+        if !builder.advance(limit, control)? {
+            return Ok(Self::Running(builder));
+        }
+        let index = builder.finish();
+        let seconds = Route::new(&index, Arithmetic::Exact, u64::MAX).seconds();
+        Ok(Self::Finished(Box::new(index), seconds.min(f64::MAX)))
     }
 
-    fn states(&self) -> f64 {
-        if let Self::Finished(index) = self { index.states().min(f64::MAX) } else { f64::INFINITY }
+    fn seconds(&self) -> f64 {
+        if let Self::Finished(_, seconds) = self { *seconds } else { f64::INFINITY }
     }
 }
 
@@ -83,22 +84,23 @@ impl Index {
             let outcomes = runners.into_par_iter().enumerate().map(run);
             runners = outcomes.map(|outcome| outcome.unwrap_or_else(Runner::Failed)).collect();
             control.check()?;
-            let fewest = runners.iter().map(Runner::states).fold(f64::INFINITY, f64::min);
-            let worth = (fewest / STATES_PER_OPERATION * SEARCH_SHARE) as u64;
+            let quickest = runners.iter().map(Runner::seconds).fold(f64::INFINITY, f64::min);
+            let worth = (quickest * OPERATIONS_PER_SECOND * SEARCH_SHARE) as u64;
             let is_open =
                 |runner: &Runner| matches!(runner, Runner::Waiting(_) | Runner::Running(_));
-            let is_settled = fewest.is_finite() && worth < (2 * rivals).max(HEAD_START / HANDICAP);
+            let is_settled =
+                quickest.is_finite() && worth < (2 * rivals).max(HEAD_START / HANDICAP);
             // An index this large will be refused for its memory, so a better one gets few tries.
-            let is_hopeless = fewest.is_finite() && rivals >= HEAD_START << 7;
+            let is_hopeless = quickest.is_finite() && rivals >= HEAD_START << 7;
             if is_settled || is_hopeless || favourite >= patience || !runners.iter().any(is_open) {
                 break;
             }
             favourite = favourite.saturating_mul(2).min(patience);
             rivals = (favourite / HANDICAP).min(worth);
         }
-        let winner = runners.into_iter().min_by(|a, b| a.states().total_cmp(&b.states()));
+        let winner = runners.into_iter().min_by(|a, b| a.seconds().total_cmp(&b.seconds()));
         match winner.expect("there is always a candidate") {
-            Runner::Finished(index) => Ok(Some(*index)),
+            Runner::Finished(index, _) => Ok(Some(*index)),
             Runner::Failed(error) => Err(error),
             _ => Ok(None),
         }

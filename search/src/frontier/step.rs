@@ -55,6 +55,15 @@ impl Step {
         }
     }
 
+    /// The number of leading variables that the step leaves as they are, numbers and all.
+    pub fn untouched(&self) -> u32 {
+        let changed = self.moves.iter().filter_map(|changes| Some(changes.first()?.var));
+        changed
+            .chain(self.born.first().copied())
+            .chain(self.gone.first().copied())
+            .fold(self.width, u32::min)
+    }
+
     /// The index of each move that `state` allows, and the state that it leads to.
     pub fn successors(&self, state: &[bool], direction: Direction) -> Vec<(usize, State)> {
         let [from, to] = self.variables(direction);

@@ -5,13 +5,14 @@ use pulp::Arch;
 use rayon::prelude::*;
 
 use super::Index;
+use super::blocks::{BLOCK_BYTES, Halt, Leap};
 use super::buffer::Buffer;
-use super::counts::Counts;
+use super::counts::{Arithmetic, Counts};
 use super::interner::Id;
-use super::kernel::Transfer;
+use super::kernel::MOST_UNROLLED;
 use super::program::Program;
 use super::step::Direction;
-use super::word::{Finish, Peak, Word};
+use super::word::Finish;
 use crate::{Control, Error, Result};
 
 /// A buffer is made large enough for the layers this far ahead.
@@ -19,6 +20,9 @@ const FORESIGHT: usize = 1024;
 
 /// Layers with fewer nodes than this are compiled sooner than another thread could start.
 const NODES_WORTH_SHARING: usize = 256;
+
+/// The most steps that are taken together. Their programs are all held at once.
+const MOST_FUSED: usize = 32;
 
 pub(super) struct Stepper<'a> {
     index: &'a Index,
@@ -28,6 +32,10 @@ pub(super) struct Stepper<'a> {
     /// The steps still to come, the next one last.
     steps: Vec<usize>,
     spare: Option<Buffer>,
+    /// Buffers are made at least this large, since new pages cost as much as several steps.
+    pub expected_bytes: usize,
+    /// Smaller layers stay in cache anyway.
+    pub least_fused_bytes: usize,
     pub arch: Arch,
     control: Control,
 }
@@ -41,6 +49,8 @@ impl<'a> Stepper<'a> {
             programs: HashMap::default(),
             steps: Vec::new(),
             spare: None,
+            expected_bytes: 0,
+            least_fused_bytes: 4 * BLOCK_BYTES,
             arch: Arch::new(),
             control: control.clone(),
         };
@@ -61,73 +71,95 @@ impl<'a> Stepper<'a> {
         }
     }
 
-    /// Gives back the spare buffer.
-    pub fn release(&mut self) {
-        self.spare = None;
-    }
-
     pub fn is_done(&self) -> bool {
         self.steps.is_empty()
     }
 
     /// Takes the next step. After a failure `counts` still holds the same numbers.
     pub fn advance(&mut self, counts: &mut Counts) -> Result<()> {
-        match self.try_advance(counts) {
+        self.leap(counts, 1)
+    }
+
+    /// The same for as many steps as can be taken together, from one up to `most`.
+    pub fn leap(&mut self, counts: &mut Counts, most: usize) -> Result<()> {
+        match self.try_leap(counts, self.fusable(counts, most)) {
             Err(Error::Memory { .. }) => {
                 self.programs.values_mut().for_each(|(_, program)| *program = None);
                 self.compile(1)?;
-                self.try_advance(counts)
+                self.try_leap(counts, 1)
             }
             outcome => outcome,
         }
     }
 
-    fn try_advance(&mut self, counts: &mut Counts) -> Result<()> {
-        let (step, format) = (self.steps[self.steps.len() - 1], counts.format);
-        let signature = self.index.signature(step);
-        if self.programs[&signature].1.is_none() {
-            let is_large = self.index.layer(step).nodes.len() >= NODES_WORTH_SHARING;
-            self.compile(if is_large { rayon::current_num_threads() } else { 1 })?;
+    /// The number of next steps that all leave blocks that fit the cache independent.
+    fn fusable(&self, counts: &Counts, most: usize) -> usize {
+        // Each block of an upper bound would need an exponent of its own.
+        if counts.bytes().len() < self.least_fused_bytes
+            || counts.format.arithmetic == Arithmetic::UpperBound
+        {
+            return 1;
         }
-        let fan_in = self.program(step).fan_in();
+        let block = BLOCK_BYTES / counts.format.bytes(1, counts.words);
+        let (mut needed, mut untouched) = (0, u32::MAX);
+        let fits = |&&step: &&usize| {
+            needed = needed.max(self.index.layer(self.arrival(step)).variables_to_split(block));
+            untouched = untouched.min(self.index.plan.step(step).untouched());
+            block > 0 && needed <= untouched && needed > 0
+        };
+        self.steps.iter().rev().take(most.min(MOST_FUSED)).take_while(fits).count().max(1)
+    }
+
+    fn try_leap(&mut self, counts: &mut Counts, count: usize) -> Result<()> {
+        let (steps, format) = (self.steps[self.steps.len() - count..].to_vec(), counts.format);
+        if steps.iter().any(|&step| self.programs[&self.index.signature(step)].1.is_none()) {
+            let is_large = self.index.layer(steps[0]).nodes.len() >= NODES_WORTH_SHARING;
+            self.compile(count.max(if is_large { rayon::current_num_threads() } else { 1 }))?;
+        }
+        let fan_in = self.program(steps[count - 1]).fan_in();
         if format.needs_wider(counts.peak, fan_in) {
-            let wider = counts.widened(self.buffer(counts, counts.len, counts.words + 1)?);
-            self.spare = Some(std::mem::replace(counts, wider).buffer);
-        } else if !format.fits(&counts.buffer, counts.len, counts.words) {
+            return self.widen(counts);
+        }
+        if !format.fits(&counts.buffer, counts.len, counts.words) {
             *counts = counts.copied_to(self.buffer(counts, counts.len, counts.words)?);
         }
-        let layer = self.arrival(step);
-        let (len, finish) = (self.index.len(layer), format.finish(counts.peak, fan_in));
+        let layer = self.arrival(steps[0]);
+        let len = self.index.len(layer);
         let mut buffer = self.buffer(counts, len, counts.words)?;
-        let peak = match format.word_bytes {
-            4 => self.transfer::<u32>(step, counts, finish, &mut buffer.words_mut()[..len])?,
-            _ => self.transfer::<u64>(
-                step,
-                counts,
-                finish,
-                &mut buffer.words_mut()[..len * counts.words],
-            )?,
+        let programs: Vec<&Program> = steps.iter().rev().map(|&step| self.program(step)).collect();
+        let leap =
+            Leap { programs: &programs, old: counts, arch: self.arch, control: &self.control };
+        let outcome = match format.word_bytes {
+            4 => leap.run::<u32>(&mut buffer.words_mut()[..len]),
+            _ => leap.run::<u64>(&mut buffer.words_mut()[..len * counts.words]),
         };
-        let shift = counts.shift + if let Finish::Shrink(bits) = finish { bits.into() } else { 0 };
-        let next = Counts { layer, len, peak, shift, buffer, ..*counts };
+        let peak = match outcome {
+            Ok(peak) => peak,
+            Err(Halt::Failed(error)) => return Err(error),
+            Err(Halt::TooNarrow) => {
+                self.spare = Some(buffer);
+                return self.widen(counts);
+            }
+        };
+        let shrunk =
+            if let Finish::Shrink(bits) = format.finish(counts.peak, fan_in) { bits } else { 0 };
+        let next =
+            Counts { layer, len, peak, shift: counts.shift + u64::from(shrunk), buffer, ..*counts };
         self.spare = Some(std::mem::replace(counts, next).buffer);
-        self.steps.pop();
-        let (uses, program) = self.programs.get_mut(&signature).expect("every step is listed");
-        *uses -= 1;
-        program.take_if(|_| *uses == 0);
+        for step in self.steps.drain(self.steps.len() - count..) {
+            let (uses, program) =
+                self.programs.get_mut(&self.index.signature(step)).expect("it is listed");
+            *uses -= 1;
+            program.take_if(|_| *uses == 0);
+        }
         Ok(())
     }
 
-    fn transfer<W: Word>(
-        &self,
-        step: usize,
-        old: &Counts,
-        finish: Finish,
-        new: &mut [W],
-    ) -> Result<Peak> {
-        let (program, arch, control) = (self.program(step), self.arch, &self.control);
-        Transfer { program, old: old.buffer.words(), words: old.words, finish, arch, control }
-            .run(new)
+    /// Adds a word to each count, and takes the next step.
+    fn widen(&mut self, counts: &mut Counts) -> Result<()> {
+        let wider = counts.widened(self.buffer(counts, counts.len, counts.words + 1)?);
+        self.spare = Some(std::mem::replace(counts, wider).buffer);
+        self.try_leap(counts, 1)
     }
 
     fn arrival(&self, step: usize) -> usize {
@@ -159,6 +191,11 @@ impl<'a> Stepper<'a> {
         }
         let ahead =
             self.steps.iter().rev().take(FORESIGHT).map(|&step| self.index.len(self.arrival(step)));
-        counts.format.buffer(ahead.fold(len, usize::max), words, &self.control)
+        let bytes = counts.format.bytes(ahead.fold(len, usize::max), words);
+        Buffer::new(
+            bytes.max(self.expected_bytes),
+            counts.format.padding(MOST_UNROLLED),
+            &self.control,
+        )
     }
 }

@@ -127,6 +127,26 @@ mod tests {
     }
 
     #[test]
+    fn steps_taken_together_give_what_they_give_one_by_one() {
+        let control = Control::new(1 << 30);
+        for index in [index("18x19", "monomino,domino"), index("10x14", "tetrominoes")] {
+            for arithmetic in [Arithmetic::Exact, Arithmetic::Modulo(65_521)] {
+                let [fused, single] = [0, usize::MAX].map(|least| {
+                    let route = Route::new(&index, arithmetic, 1 << 30);
+                    let mut pass = Pass::new(&index, route, &control).unwrap();
+                    pass.stepper.least_fused_bytes = least;
+                    (
+                        std::iter::from_fn(|| pass.advance().unwrap().then_some(())).count(),
+                        pass.finish(),
+                    )
+                });
+                assert!(fused.0 < single.0);
+                assert_eq!(fused.1, single.1);
+            }
+        }
+    }
+
+    #[test]
     fn every_meeting_layer_gives_the_same_count() {
         let (index, control) = (index("4x70", "tetrominoes"), Control::new(1 << 30));
         let expected = index.count_by_residues(&control).unwrap();
