@@ -12,13 +12,13 @@ mod terminal;
 mod tests;
 mod tiling;
 
-use std::collections::HashSet;
 use std::fmt::Write;
 use std::io::{self, IsTerminal};
+use std::sync::LazyLock;
 
 use tilecount_bitboard::{Cell, Region};
+use tilecount_search::{Control, Reservation, Result};
 
-#[allow(unused_imports, reason = "the commands that draw are not all written yet")]
 pub use page::save_svg;
 pub use paint::Paint;
 
@@ -87,14 +87,21 @@ impl<'a> Picture<'a> {
         Self { region, spots, tiles: Vec::new(), caption: String::new(), key: Vec::new() }
     }
 
+    /// Claims the memory for this many pictures of `region`, and for their drawings.
+    pub fn reserve(region: &Region, pictures: usize, control: &Control) -> Result<Reservation> {
+        control.reserve((2 * size_of::<Spot>() * region.size().volume() * pictures) as u64)
+    }
+
     /// Lays a tile. On a joined board its positions are those of the unrolled surface.
     pub fn tile(&mut self, positions: impl IntoIterator<Item = Cell>, paint: Paint) {
-        let positions: HashSet<Cell> = positions.into_iter().collect();
+        let mut positions: Vec<Cell> = positions.into_iter().collect();
+        positions.sort_unstable();
         let tile = self.tiles.len() as u32;
         self.tiles.push(None);
         for &position in &positions {
             let cell = self.region.wrap(position);
-            let mut open = Side::ALL.map(|side| positions.contains(&(position + side.step())));
+            let mut open =
+                Side::ALL.map(|side| positions.binary_search(&(position + side.step())).is_ok());
             let laps = position.column.div_euclid(self.region.size().columns.max(1) as i32);
             if self.region.surface().is_twisted() && laps % 2 != 0 {
                 open.swap(Side::Top as usize, Side::Bottom as usize);
@@ -145,11 +152,9 @@ impl<'a> Picture<'a> {
 
     /// A drawing if standard output is a terminal, else a plain grid. It has no final newline.
     pub fn for_stdout(&self) -> String {
-        if io::stdout().is_terminal() {
-            terminal::draw(self, terminal::Screen::detect())
-        } else {
-            self.plain()
-        }
+        static SCREEN: LazyLock<Option<terminal::Screen>> =
+            LazyLock::new(|| io::stdout().is_terminal().then(terminal::Screen::detect));
+        SCREEN.map_or_else(|| self.plain(), |screen| terminal::draw(self, screen))
     }
 
     /// One word for each position: its text, step or tile, else `#` for a cell and `.` for none.
@@ -166,7 +171,9 @@ impl<'a> Picture<'a> {
             for row in 0..size.rows {
                 let start = (layer as usize * size.rows + row) * size.columns;
                 for (column, word) in words[start..][..size.columns].iter().enumerate() {
-                    let _ = write!(out, "{}{word:>width$}", if column == 0 { "" } else { " " });
+                    let gap = usize::from(column > 0) + width - word.chars().count();
+                    out.extend(std::iter::repeat_n(' ', gap));
+                    out.push_str(word);
                 }
                 out.push('\n');
             }

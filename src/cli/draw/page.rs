@@ -36,7 +36,8 @@ pub(super) fn document(pictures: &[Picture]) -> Document {
     let sizes = || pictures.iter().map(|picture| picture.region.size());
     let rows = sizes().map(|size| size.rows).max().unwrap_or(0);
     let columns = sizes().map(|size| size.columns).max().unwrap_or(0);
-    let unit = (800 / rows.max(columns).max(1)).clamp(4, 36);
+    let is_alone = sizes().map(|size| size.layers).sum::<usize>() == 1;
+    let unit = (if is_alone { 800 } else { 448 } / rows.max(columns).max(1)).clamp(4, 36);
     let panels: Vec<Panel> = pictures
         .iter()
         .flat_map(|picture| {

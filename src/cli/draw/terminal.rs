@@ -18,7 +18,7 @@ impl Screen {
     pub(super) fn detect() -> Self {
         let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         let is_dumb = env::var_os("TERM").is_some_and(|name| name == "dumb");
-        let columns = env::var("COLUMNS").ok().and_then(|text| text.parse().ok()).unwrap_or(120);
+        let columns = console::Term::stdout().size().1.into();
         Self { columns, has_colour: !is_refused && !is_dumb }
     }
 }

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use tilecount_bitboard::{Size, Surface};
 
 use super::terminal::{Screen, draw};

@@ -1,0 +1,137 @@
+//! A partial tiling whose tiles can be laid and lifted in any order, and a short search on it.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use crate::problem::{CellId, PlacementId};
+use crate::{Control, Lists, Problem, Reservation, Result};
+
+pub(super) struct Partial<'a> {
+    problem: &'a Problem,
+    control: &'a Control,
+    covering: Lists<PlacementId>,
+    /// For each cell, the tile on it.
+    owners: Vec<Option<PlacementId>>,
+    /// For each placement, how many of its cells are covered.
+    clashes: Vec<u32>,
+    /// For each cell, how many placements over it have no clash.
+    options: Vec<u32>,
+    /// How many bare cells have no option.
+    stranded: usize,
+    used: Vec<u32>,
+    random: ChaCha8Rng,
+    /// How many tiles the searches have tried, which is their only clock: a real one would make
+    /// the result depend on the machine.
+    pub(super) tried: u64,
+    _memory: Reservation,
+}
+
+impl<'a> Partial<'a> {
+    pub(super) fn new(problem: &'a Problem, control: &'a Control) -> Result<Self> {
+        let (cells, covers) = (problem.cells.len(), &problem.covers);
+        let _memory =
+            control.reserve(4 * (covers.items().len() + covers.len() + 5 * cells) as u64)?;
+        let covering = problem.covering();
+        let options: Vec<u32> = covering.iter().map(|over| over.len() as u32).collect();
+        Ok(Self {
+            problem,
+            control,
+            covering,
+            owners: vec![None; cells],
+            clashes: vec![0; covers.len()],
+            stranded: options.iter().filter(|&&count| count == 0).count(),
+            options,
+            used: vec![0; problem.budgets.len()],
+            random: ChaCha8Rng::seed_from_u64(0),
+            tried: 0,
+            _memory,
+        })
+    }
+
+    pub(super) fn owner(&self, cell: CellId) -> Option<PlacementId> {
+        self.owners[cell as usize]
+    }
+
+    /// The tiles, ascending.
+    pub(super) fn tiles(&self) -> Vec<PlacementId> {
+        let mut tiles: Vec<PlacementId> = self.owners.iter().flatten().copied().collect();
+        tiles.sort_unstable();
+        tiles.dedup();
+        tiles
+    }
+
+    /// Covers `cells`, and any others that help, without stranding a cell. It branches on the cell
+    /// with the fewest options, and gives up, changing nothing, when `tried` reaches `limit`.
+    pub(super) fn cover(&mut self, cells: &[CellId], limit: u64, shuffle: bool) -> Result<bool> {
+        if self.stranded > 0 {
+            return Ok(false);
+        }
+        let bare = cells.iter().map(|&cell| cell as usize).filter(|&c| self.owners[c].is_none());
+        let Some(cell) = bare.min_by_key(|&cell| self.options[cell]) else { return Ok(true) };
+        let mut choices = self.covering[cell].to_vec();
+        choices.retain(|&placement| self.fits(placement));
+        if shuffle {
+            choices.shuffle(&mut self.random);
+        }
+        // Limited pieces are kept for where nothing else will do.
+        choices.sort_by_key(|&placement| self.problem.uses[placement as usize].len());
+        for placement in choices {
+            if self.tried >= limit {
+                break;
+            }
+            self.tried += 1;
+            if self.tried.is_multiple_of(256) {
+                self.control.check()?;
+            }
+            self.lay(placement);
+            if self.cover(cells, limit, shuffle)? {
+                return Ok(true);
+            }
+            self.lift(placement);
+        }
+        Ok(false)
+    }
+
+    fn fits(&self, placement: PlacementId) -> bool {
+        self.clashes[placement as usize] == 0
+            && self.problem.uses[placement as usize].iter().all(|taken| {
+                let budget = taken.budget as usize;
+                self.used[budget] + taken.amount <= self.problem.budgets[budget].max
+            })
+    }
+
+    pub(super) fn lay(&mut self, placement: PlacementId) {
+        let Problem { covers, uses, .. } = self.problem;
+        let cells = &covers[placement as usize];
+        cells.iter().for_each(|&cell| self.owners[cell as usize] = Some(placement));
+        for &other in cells.iter().flat_map(|&cell| &self.covering[cell as usize]) {
+            self.clashes[other as usize] += 1;
+            if self.clashes[other as usize] == 1 {
+                for cell in covers[other as usize].iter().map(|&cell| cell as usize) {
+                    self.options[cell] -= 1;
+                    self.stranded +=
+                        usize::from(self.options[cell] == 0 && self.owners[cell].is_none());
+                }
+            }
+        }
+        uses[placement as usize].iter().for_each(|of| self.used[of.budget as usize] += of.amount);
+    }
+
+    pub(super) fn lift(&mut self, placement: PlacementId) {
+        let Problem { covers, uses, .. } = self.problem;
+        let cells = &covers[placement as usize];
+        for &other in cells.iter().flat_map(|&cell| &self.covering[cell as usize]) {
+            self.clashes[other as usize] -= 1;
+            if self.clashes[other as usize] == 0 {
+                for cell in covers[other as usize].iter().map(|&cell| cell as usize) {
+                    self.stranded -=
+                        usize::from(self.options[cell] == 0 && self.owners[cell].is_none());
+                    self.options[cell] += 1;
+                }
+            }
+        }
+        cells.iter().for_each(|&cell| self.owners[cell as usize] = None);
+        uses[placement as usize].iter().for_each(|of| self.used[of.budget as usize] -= of.amount);
+    }
+}

@@ -1,0 +1,88 @@
+//! Finds a tiling of a large region by laying tiles greedily and relaying a patch wherever it sticks.
+//!
+//! Plain backtracking undoes the latest tiles, but on a wide board the tile to blame was laid a
+//! whole row earlier. This undoes the nearest tiles instead. It may miss a tiling that exists.
+
+use foldhash::HashSet;
+
+use super::partial::Partial;
+use crate::problem::{CellId, PlacementId};
+use crate::{Control, Problem, Result};
+
+/// The patches to try at one cell: how many cells each has, and how many tiles its search may try.
+const PATCHES: [(usize, u64); 6] =
+    [(16, 100), (32, 300), (64, 1000), (128, 2000), (256, 4000), (512, 8000)];
+
+/// Gives up at a cell where `rounds` rounds of all the patches fail. It may use too few of a piece.
+pub(super) fn find(
+    problem: &Problem,
+    rounds: usize,
+    control: &Control,
+) -> Result<Option<Vec<PlacementId>>> {
+    let mut partial = Partial::new(problem, control)?;
+    let order = inwards(problem);
+    for (done, &cell) in order.iter().enumerate() {
+        if partial.owner(cell).is_some() || partial.cover(&[cell], u64::MAX, false)? {
+            continue;
+        }
+        control.progress("laying tiles", done as f64 / order.len() as f64);
+        let mut patches = PATCHES.iter().cycle().take(rounds * PATCHES.len());
+        loop {
+            let Some(&(area, tries)) = patches.next() else { return Ok(None) };
+            if relay(problem, &mut partial, nearest(problem, cell, area), tries)? {
+                break;
+            }
+        }
+    }
+    Ok(Some(partial.tiles()))
+}
+
+/// Lifts the tiles that touch `patch`, then covers it and all that they covered, or puts them back.
+fn relay(
+    problem: &Problem,
+    partial: &mut Partial,
+    mut patch: Vec<CellId>,
+    tries: u64,
+) -> Result<bool> {
+    let mut lifted = Vec::new();
+    for &cell in &patch {
+        if let Some(tile) = partial.owner(cell) {
+            partial.lift(tile);
+            lifted.push(tile);
+        }
+    }
+    patch.extend(lifted.iter().flat_map(|&tile| &problem.covers[tile as usize]));
+    patch.sort_unstable();
+    patch.dedup();
+    let is_covered = partial.cover(&patch, partial.tried + tries, true)?;
+    if !is_covered {
+        lifted.into_iter().for_each(|tile| partial.lay(tile));
+    }
+    Ok(is_covered)
+}
+
+/// About `area` cells, from `centre` outwards.
+fn nearest(problem: &Problem, centre: CellId, area: usize) -> Vec<CellId> {
+    let (mut cells, mut seen) = (vec![centre], HashSet::from_iter([centre]));
+    let mut next = 0;
+    while next < cells.len() && cells.len() < area {
+        cells.extend(problem.neighbours[cells[next] as usize].iter().filter(|&&n| seen.insert(n)));
+        next += 1;
+    }
+    cells
+}
+
+/// Every cell, the farthest from the last first. The bare part then stays in one piece, where rows
+/// would end by breaking it into pockets that each need the right area.
+fn inwards(problem: &Problem) -> Vec<CellId> {
+    let mut is_listed = vec![false; problem.cells.len()];
+    let mut order = Vec::new();
+    for last in (0..problem.cells.len()).rev() {
+        if !is_listed[last] {
+            let component = nearest(problem, last as CellId, usize::MAX);
+            component.iter().for_each(|&cell| is_listed[cell as usize] = true);
+            order.extend(component.into_iter().rev());
+        }
+    }
+    order
+}

@@ -1,0 +1,168 @@
+//! `tilecount solve`: tilings to look at.
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use clap::Args;
+use tilecount_search::Problem;
+use tilecount_search::problem::{Geometry, PlacementId};
+use tilecount_search::tilings::{self, Listing};
+
+use super::{NO_TILING, ProblemArgs, Tile, geometry};
+use crate::cli::draw::{Picture, save_svg};
+use crate::cli::{Context, Format, Outcome};
+
+const EXAMPLES: &str = "\
+Examples:
+  tilecount solve 6x10 --tiles pentominoes=1
+  tilecount solve 3x20 --tiles pentominoes=1 --distinct
+  tilecount solve 8x8 --tiles T4 --limit 4 --format json
+  tilecount solve aztec:100 --random --seed 1 --svg aztec.svg";
+
+/// An SVG file holds at most this many tilings.
+const MOST_DRAWN: usize = 400;
+/// This many tilings are sent on one by one.
+const MOST_FLUSHED: u64 = 10_000;
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Solve {
+    #[command(flatten)]
+    problem: ProblemArgs,
+    /// Every tiling, once
+    #[arg(long)]
+    all: bool,
+    /// Up to N tilings; with --random, N independent ones
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    limit: Option<u64>,
+    /// One tiling from each class under the board's symmetries
+    #[arg(long)]
+    distinct: bool,
+    /// A tiling drawn exactly uniformly from all
+    #[arg(long, conflicts_with_all = ["all", "distinct"])]
+    random: bool,
+    /// Makes --random repeatable [default: a new one, which is reported]
+    #[arg(long, value_name = "S", requires = "random")]
+    seed: Option<u64>,
+    /// Also draw the tilings in this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// The form of the output
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
+}
+
+impl Solve {
+    pub fn run(self, context: &Context) -> Outcome {
+        let problem = self.problem.read(context)?;
+        let seed = self.random.then(|| self.seed.unwrap_or_else(|| new_seed(context)));
+        let geometry = geometry(&problem);
+        let mut printer =
+            Printer { context, geometry, format: self.format, seed, printed: 0, out: None };
+        let (mut printed, mut drawn) = (Ok(()), Vec::new());
+        let searched = self.search(&problem, seed, context, &mut |tiling| {
+            if self.svg.is_some() && drawn.len() <= MOST_DRAWN {
+                drawn.push(tiling.to_vec());
+            }
+            if printed.is_ok() {
+                printed = printer.print(tiling);
+            }
+            // A reader that has left the pipe may still want the file.
+            let is_wanted = printed.is_ok() || (1..=MOST_DRAWN).contains(&drawn.len());
+            if is_wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        let printed = printed.and_then(|()| printer.finish(searched.is_ok()));
+        if let Some(path) = self.svg.filter(|_| !drawn.is_empty()) {
+            if drawn.len() > MOST_DRAWN {
+                context.warn(format_args!("only the first {MOST_DRAWN} tilings are drawn"));
+                drawn.pop();
+            }
+            let _memory = Picture::reserve(&geometry.region, drawn.len(), &context.control)?;
+            let pictures = drawn.iter().map(|tiling| Picture::of_tiling(geometry, tiling));
+            save_svg(&path, &pictures.collect::<Vec<_>>())?;
+        }
+        searched?;
+        Ok(printed?)
+    }
+
+    fn search(
+        &self,
+        problem: &Problem,
+        seed: Option<u64>,
+        context: &Context,
+        visit: &mut (dyn FnMut(&[PlacementId]) -> ControlFlow<()> + Send),
+    ) -> Outcome {
+        let control = &context.control;
+        let limit = self.limit.or((!self.all && !self.distinct).then_some(1));
+        let tilings = match (seed, limit) {
+            (Some(seed), Some(limit)) => tilings::sample(problem, seed, limit as usize, control)?,
+            (_, Some(1)) => Vec::from_iter(tilings::find(problem, control)?),
+            _ => {
+                let listing = Listing { distinct: self.distinct, limit };
+                return Ok(tilings::list(problem, listing, control, visit)?);
+            }
+        };
+        let _ = tilings.iter().try_for_each(|tiling| visit(tiling));
+        Ok(())
+    }
+}
+
+fn new_seed(context: &Context) -> u64 {
+    // The standard library seeds its hashers from the system. Nine digits are easy to type again.
+    let seed = RandomState::new().hash_one(()) % 1_000_000_000;
+    context.note(format_args!("seed: {seed}"));
+    seed
+}
+
+/// Streams tilings to standard output.
+struct Printer<'a> {
+    context: &'a Context,
+    geometry: &'a Geometry,
+    format: Format,
+    seed: Option<u64>,
+    printed: u64,
+    /// Opened for the first tiling, which takes the progress bar off the screen.
+    out: Option<Box<dyn Write + Send>>,
+}
+
+impl Printer<'_> {
+    fn print(&mut self, tiling: &[PlacementId]) -> io::Result<()> {
+        let is_first = self.printed == 0;
+        let out = self.out.get_or_insert_with(|| Box::new(self.context.output()));
+        match self.format {
+            Format::Text => {
+                let picture = Picture::of_tiling(self.geometry, tiling).for_stdout();
+                writeln!(out, "{}{picture}", if is_first { "" } else { "\n" })?;
+            }
+            Format::Json => {
+                writeln!(out, "{}", if is_first { "{\"tilings\":[" } else { "," })?;
+                let tiles = tiling.iter().map(|&tile| Tile::new(self.geometry, tile as usize));
+                serde_json::to_writer(&mut *out, &tiles.collect::<Vec<_>>())?;
+            }
+        }
+        // The next tiling may be long in coming, but a flood of them is better buffered.
+        self.printed += 1;
+        if self.printed <= MOST_FLUSHED { out.flush() } else { Ok(()) }
+    }
+
+    /// Closes the JSON also after a failure, so that the tilings so far can be read.
+    fn finish(&mut self, is_complete: bool) -> io::Result<()> {
+        let is_empty = self.printed == 0;
+        self.out.take().map_or(Ok(()), |mut out| out.flush())?;
+        if is_empty && is_complete {
+            self.context.warn(NO_TILING);
+        }
+        if self.format == Format::Text || is_empty && !is_complete {
+            return Ok(());
+        }
+        let mut out = self.context.output();
+        write!(out, "{}]", if is_empty { "{\"tilings\":[" } else { "\n" })?;
+        if let Some(seed) = self.seed {
+            write!(out, ",\"seed\":\"{seed}\"")?;
+        }
+        writeln!(out, "}}")?;
+        out.flush()
+    }
+}
