@@ -18,6 +18,7 @@ pub mod order;
 pub mod problem;
 pub mod reach;
 pub mod residues;
+pub mod runs;
 pub mod tilings;
 pub mod tour;
 
