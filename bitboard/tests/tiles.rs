@@ -1,4 +1,4 @@
-//! Lists and files of tiles, and files of runs.
+//! Lists and files of tiles, and files of runs and clues.
 
 use tilecount_bitboard::text::{self, inline_picture};
 use tilecount_bitboard::{Cell, InputError, Orient, Size, TileSet};
@@ -168,4 +168,16 @@ fn a_run_may_be_written_in_many_ways() {
     refused(read("0,0 1,0\n0,1 ?\n"), "line 2, column 5");
     refused(read("place a2 a1\n"), "line 1, column 1");
     refused(read("unreachable\n"), "no placement");
+}
+
+#[test]
+fn a_table_keeps_its_empty_fields_and_rows() {
+    let rows =
+        |file| text::table(file).unwrap().into_iter().map(|row| (row.line, row.fields.join("|")));
+    for file in
+        ["My clues\n,,\n1,,3\n\n,\"5\",\n", "\n\t\t\n1\t\t3\n \n\t5", "sep=;\n;;\n1; ;3\n\n;5"]
+    {
+        assert!(rows(file).eq([(2, "".into()), (3, "1||3".into()), (5, "|5".into())]), "{file:?}");
+    }
+    assert!(rows("Puzzle 7\n\n\t 1  .\n\t 4  3 \n").eq([(3, "1|.".into()), (4, "4|3".into())]));
 }

@@ -16,6 +16,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = text::board_from_bytes(bytes, &BoardOptions { input, cell_chars, remove: None });
     let Ok(decoded) = text::decode(bytes) else { return };
     let _ = text::drawn_pieces(&decoded);
+    let _ = text::table(&decoded);
     let _ = text::run(&decoded, Size::flat(8, 8));
 
     // A text file that was read is the same board when Windows has saved it.

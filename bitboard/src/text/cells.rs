@@ -58,8 +58,8 @@ fn names(list: &str) -> Vec<String> {
     names
 }
 
-/// Takes the cells of `list` out of `region`.
-pub(super) fn remove(list: &str, region: &mut Region) -> Result<(), InputError> {
+/// Takes the cells of `list` out of `region`, as `--remove` does.
+pub fn remove(list: &str, region: &mut Region) -> Result<(), InputError> {
     for name in names(list) {
         if !region.remove(cell(&name, region)?) {
             refuse!("{} is not a cell of the board, or is named twice", quoted(&name));

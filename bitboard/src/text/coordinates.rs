@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Reading;
-use super::lines::{DELIMITERS, Line, is_failed_number, is_separator};
+use super::lines::{DELIMITERS, Line, fields, is_failed_number, is_separator};
 use super::words::{integer, quoted, refuse};
 use crate::limits::{MAX_CELLS, MAX_LISTED_CELLS};
 use crate::{Cell, InputError, Region, Size, Surface};
@@ -147,7 +147,7 @@ impl Header {
     fn of(line: &Line) -> Option<Self> {
         let text = line.text.strip_prefix('#').unwrap_or(line.text);
         let delimiter = DELIMITERS.into_iter().find(|&by| text.trim().contains(by));
-        let names = fields(text, delimiter);
+        let names: Vec<&str> = fields(text, delimiter).take(MOST_FIELDS).collect();
         let find = |known: &[&str]| {
             names.iter().position(|name| known.iter().any(|k| k.eq_ignore_ascii_case(name)))
         };
@@ -162,7 +162,7 @@ impl Header {
 
     /// The row, the column and perhaps the layer on `line`.
     fn pick<'a>(&self, line: &Line<'a>) -> Result<Vec<&'a str>, InputError> {
-        let mut found = fields(line.text, self.delimiter);
+        let mut found: Vec<&str> = fields(line.text, self.delimiter).take(MOST_FIELDS).collect();
         if self.axes.len() == self.fields && found.len() != self.fields {
             found = words(line).take(MOST_FIELDS).collect();
         }
@@ -171,20 +171,6 @@ impl Header {
         let fault = || line.error(format_args!("the header names {} values", self.fields));
         picked.filter(|_| fits).ok_or_else(fault)
     }
-}
-
-/// Splits at `delimiter` outside quotes, or else at white space. The parts stay slices of `text`, so
-/// that an error can give its column.
-fn fields(text: &str, delimiter: Option<char>) -> Vec<&str> {
-    let Some(delimiter) = delimiter else {
-        return text.split_whitespace().take(MOST_FIELDS).collect();
-    };
-    let mut is_quoted = false;
-    let parts = text.split(|c| {
-        is_quoted ^= c == '"';
-        c == delimiter && !is_quoted
-    });
-    parts.take(MOST_FIELDS).map(|field| field.trim().trim_matches('"')).collect()
 }
 
 fn plain(lines: &[Line], above: Option<&Line>) -> Result<List, InputError> {

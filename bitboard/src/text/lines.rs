@@ -69,6 +69,18 @@ pub(super) fn is_separator(c: char) -> bool {
     c.is_whitespace() || c == '"' || DELIMITERS.contains(&c)
 }
 
+/// Splits at `delimiter`, or else at white space, outside quotes. The parts stay slices of `text`, so
+/// that an error can give its column.
+pub(super) fn fields(text: &str, delimiter: Option<char>) -> impl Iterator<Item = &str> {
+    let mut is_quoted = false;
+    let parts = text.split(move |c: char| {
+        is_quoted ^= c == '"';
+        !is_quoted && delimiter.map_or(c.is_whitespace(), |delimiter| c == delimiter)
+    });
+    let parts = parts.filter(move |part| delimiter.is_some() || !part.is_empty());
+    parts.map(|field| field.trim().trim_matches('"'))
+}
+
 /// Whether a line with words in it is still a row: one with a remark beside it, or a bad value.
 fn holds_data(text: &str) -> bool {
     let alphabet = Alphabet::default();

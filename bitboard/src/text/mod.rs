@@ -15,15 +15,17 @@ mod picture;
 mod piece_file;
 mod pieces;
 mod runs;
+mod table;
 mod tiles;
 mod vax;
 mod words;
 
 pub use board::{BoardOptions, Input, Reading, board, board_with, picture, read_board};
 pub use board_file::board_from_bytes;
-pub use cells::cell;
+pub use cells::{cell, remove};
 pub use file::{decode, file_name, read_text};
 pub use piece_file::drawn_pieces;
 pub use pieces::inline_picture;
 pub use runs::{Move, run};
+pub use table::{Row, table};
 pub use tiles::{pieces_named, tiles};
