@@ -3,7 +3,8 @@
 use crate::problem::{CellId, PlacementId};
 use crate::{Control, Error, Lists, Problem, Result};
 
-const NONE: u32 = u32::MAX;
+/// No cell, or no depth.
+pub(super) const NONE: u32 = u32::MAX;
 
 /// A largest set of placements that do not overlap, ascending. Budgets are ignored.
 ///
@@ -31,7 +32,7 @@ pub(super) fn placements(problem: &Problem, mates: &[CellId]) -> Vec<PlacementId
 pub(super) struct Graph {
     pub(super) partners: Lists<CellId>,
     /// The side of each cell. The first cell of each component is on the left.
-    pub(super) is_left: Vec<bool>,
+    is_left: Vec<bool>,
 }
 
 impl Graph {
@@ -67,7 +68,7 @@ impl Graph {
         Some(Self { partners, is_left: sides.into_iter().flatten().collect() })
     }
 
-    /// Each cell's partner in a maximum matching, or `u32::MAX` if it has none.
+    /// Each cell's partner in a maximum matching, or [`NONE`].
     pub(super) fn mates(&self, control: &Control) -> Result<Vec<CellId>> {
         let mut mates = self.greedy();
         let cells = 0..mates.len() as u32;

@@ -1,0 +1,84 @@
+//! `tilecount check`.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::json;
+use tilecount_bitboard::text;
+use tilecount_search::Error;
+use tilecount_search::explain::check::{self, Accepted};
+
+use crate::cli::{Context, Failure, Format, Outcome};
+
+/// Enough for a tiling of the largest board, which is more than other files may hold.
+const MOST_BYTES: u64 = 512 << 20;
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Check {
+    /// The certificate, or - for standard input
+    file: PathBuf,
+    /// The form of the result
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  tilecount explain mutilated:8 --certificate mutilated.json
+  tilecount check mutilated.json";
+
+impl Check {
+    pub fn run(self, context: &Context) -> Outcome {
+        match check::verify(&read(&self.file)?, &context.control) {
+            Ok(accepted) => self.accept(accepted, context),
+            Err(Error::Check(cause)) => {
+                // A closed pipe must not turn a rejection into a quiet success.
+                let _ = match self.format {
+                    Format::Text => context.print("rejected"),
+                    Format::Json => {
+                        context.print_json(&json!({ "accepted": false, "cause": cause }))
+                    }
+                };
+                Err(Error::Check(format!("{}: {cause}", text::file_name(&self.file))).into())
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn accept(&self, accepted: Accepted, context: &Context) -> Outcome {
+        let Accepted { verdict, evidence, board, tiles, orient } = accepted;
+        match self.format {
+            Format::Text => context.print(format_args!(
+                "accepted\nboard: {board}\ntiles: {tiles} ({orient})\nverdict: {verdict}\n\
+                 evidence: {evidence}"
+            )),
+            Format::Json => context.print_json(&json!({
+                "accepted": true,
+                "board": board,
+                "tiles": tiles,
+                "orient": orient,
+                "verdict": verdict,
+                "evidence": evidence,
+            })),
+        }
+    }
+}
+
+fn read(path: &Path) -> Outcome<String> {
+    let refuse = |cause: String| Failure::input(format!("{}: {cause}", text::file_name(path)));
+    let unreadable = |error: io::Error| refuse(format!("cannot be read: {error}"));
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).map_err(unreadable)?)
+    };
+    let mut bytes = Vec::new();
+    if source.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MOST_BYTES
+    {
+        return Err(refuse(format!("the file is past the limit of {} MiB", MOST_BYTES >> 20)));
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
