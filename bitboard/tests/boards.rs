@@ -209,6 +209,8 @@ fn a_file_with_two_readings_is_refused_and_the_flag_decides() {
     assert_eq!(Ok(read_as(Input::Spaced, bits)), text::picture("..\n.#\n##"));
     assert_eq!(read("1 1\n1 1\n").map(|r| r.region), text::board("2x2"));
 
+    refused(read("0 0\n0 1\n0 0\n"), &["--input spaced", "line 3", "0,0 is repeated"]);
+
     let bars = "#  #\n#  #\n";
     refused(read(bars), &["--input picture", "--input spaced"]);
     assert_eq!(Ok(read_as(Input::Spaced, bars)), text::board("2x2"));

@@ -49,10 +49,6 @@ impl BoardArgs {
         }
     }
 
-    pub fn region(&self) -> Outcome<Region> {
-        Ok(text::board_with(&self.spec, &self.options())?)
-    }
-
     /// The region, after saying on standard error what was understood.
     pub fn read(&self, context: &Context) -> Outcome<Region> {
         let Reading { region, notes, warnings } = text::read_board(&self.spec, &self.options())?;

@@ -55,15 +55,19 @@ fn undrawn_form(lines: &[Line]) -> Result<Option<Input>, InputError> {
     if has_sign || !is_drawn(body) || head.iter().any(coordinates::is_header) {
         return Ok(Some(Input::Coordinates));
     }
-    if coordinates::read(lines).is_ok() {
-        let is_spaced = Layout::of(body, Alphabet::default(), false) != Ok(Layout::CLOSE);
-        refuse!(
-            "these numbers could be a list of cells (--input coordinates) or a picture in 0 and 1 \
-             (--input {})",
-            if is_spaced { "spaced" } else { "picture" }
-        );
-    }
-    Ok(None)
+    // A repeated line speaks for a picture, but a line of zeros is far likelier the origin.
+    let is_origin = |line: &Line| line.text.chars().all(|c| c == '0' || lines::is_separator(c));
+    let but = match coordinates::read(lines) {
+        Ok(_) => String::new(),
+        Err(fault) if filled().any(is_origin) => format!("; as a list it has a fault at {fault}"),
+        Err(_) => return Ok(None),
+    };
+    let is_spaced = Layout::of(body, Alphabet::default(), false) != Ok(Layout::CLOSE);
+    refuse!(
+        "these numbers could be a list of cells (--input coordinates) or a picture in 0 and 1 \
+         (--input {}){but}",
+        if is_spaced { "spaced" } else { "picture" }
+    )
 }
 
 /// Whether `lines` have nothing but the usual marks.
