@@ -1,0 +1,166 @@
+//! Finds the points that are lengths of one strip, which a single pass counts together.
+
+use std::collections::BTreeMap;
+
+use tilecount_bitboard::{Cell, Region, Surface, TileSet};
+use tilecount_search::count::{Engine, Options};
+use tilecount_search::determinant::{self, Kasteleyn};
+use tilecount_search::order::{Order, Scan};
+use tilecount_search::{Control, Problem, Result};
+
+use super::Sweep;
+
+/// The scan that runs along each axis.
+const SCANS: [Scan; 3] = [Scan::Rows, Scan::Columns, Scan::Layers];
+
+/// With fewer lengths than this beyond the width, separate counts are no dearer than a pass.
+const FEWEST_LONG: usize = 3;
+
+/// Boards that are each the first cells of the longest, in a scan along it.
+pub(super) struct Strip {
+    pub scan: Scan,
+    /// Each board's place among the points, and its area, by ascending area.
+    pub lengths: Vec<(usize, usize)>,
+}
+
+impl Sweep {
+    /// The strips among the points at `places`, and the places of the other points.
+    pub(super) fn strips(
+        &self,
+        mut places: Vec<usize>,
+        options: &Options,
+        control: &Control,
+    ) -> Result<(Vec<Strip>, Vec<usize>)> {
+        let question = &self.reader.question;
+        let is_plain = !question.distinct && question.by.is_none() && question.holes.is_none();
+        let mut strips = Vec::new();
+        if !is_plain || options.forced_engine().is_some_and(|engine| engine != Engine::Frontier) {
+            return Ok((strips, places));
+        }
+        for varying in (0..self.reader.names.len()).rev() {
+            let mut groups = BTreeMap::<Vec<i64>, Vec<usize>>::new();
+            for place in places.drain(..) {
+                let mut fixed = self.points[place].values.clone();
+                fixed.remove(varying);
+                groups.entry(fixed).or_default().push(place);
+            }
+            for mut group in groups.into_values() {
+                // A board that has no problem is reported when its own turn comes.
+                if let Ok(Some(strip)) = self.strip(&group, options, control) {
+                    let mut taken: Vec<usize> = strip.lengths.iter().map(|one| one.0).collect();
+                    taken.sort_unstable();
+                    group.retain(|place| taken.binary_search(place).is_err());
+                    strips.push(strip);
+                }
+                control.check()?;
+                places.extend(group);
+            }
+        }
+        places.sort_unstable();
+        Ok((strips, places))
+    }
+
+    fn strip(
+        &self,
+        group: &[usize],
+        options: &Options,
+        control: &Control,
+    ) -> Result<Option<Strip>> {
+        if group.len() < FEWEST_LONG {
+            return Ok(None);
+        }
+        let region = |place: usize| self.reader.region(&self.points[place]);
+        let tiles = |place: usize, region: &Region| self.reader.tiles(&self.points[place], region);
+        let ends = [group[0], group[group.len() - 1]];
+        let (first, last) = (region(ends[0])?, region(ends[1])?);
+        let (short, long, longest) = if first.area() < last.area() {
+            (first, last, ends[1])
+        } else {
+            (last, first, ends[0])
+        };
+        let Some(axis) = axis_between(&short, &long) else { return Ok(None) };
+        let (scan, all_tiles) = (SCANS[axis], tiles(longest, &long)?);
+        let is_puzzle = all_tiles.pieces.iter().all(|piece| piece.copies.max.is_some());
+        if is_puzzle || options.scan.is_some_and(|asked| asked != scan) {
+            return Ok(None);
+        }
+        let problem = self.reader.problem(&self.points[longest])?;
+        let order = Order::new(&problem, scan);
+        let scanned: Vec<Cell> = order.cells.iter().map(|&id| problem.cells[id as usize]).collect();
+        let is_box = |region: &Region| region.area() == region.size().volume();
+        let is_whole = is_box(&long);
+        let width = (0..3).filter(|&other| other != axis).map(|other| sides(&long)[other]).max();
+        let (mut lengths, mut long_ones) = (Vec::new(), 0);
+        for &place in group {
+            control.check()?;
+            let board = region(place)?;
+            let is_prefix = (place == longest || axis_between(&board, &long) == Some(axis))
+                && (1..=scanned.len()).contains(&board.area())
+                && (is_whole && is_box(&board)
+                    || scanned[..board.area()].iter().all(|&cell| board.contains(cell)));
+            if is_prefix && places_alike(&tiles(place, &board)?, &all_tiles, &board) {
+                lengths.push((place, board.area()));
+                long_ones += usize::from(Some(sides(&board)[axis]) >= width);
+            }
+        }
+        lengths.sort_unstable_by_key(|&(place, area)| (area, place == longest));
+        let section = long.size().volume() / sides(&long)[axis];
+        let is_free = options.forced_engine().is_none() && options.scan.is_none();
+        let pays = long_ones >= FEWEST_LONG
+            && !(is_free && determinants_are_cheaper(&problem, section, &lengths, control)?);
+        Ok(pays.then_some(Strip { scan, lengths }))
+    }
+}
+
+fn sides(region: &Region) -> [usize; 3] {
+    let size = region.size();
+    [size.rows, size.columns, size.layers]
+}
+
+/// The one axis along which `long` is longer than `short`, if a scan can run straight along it.
+fn axis_between(short: &Region, long: &Region) -> Option<usize> {
+    let mut differing = (0..3).filter(|&axis| sides(short)[axis] != sides(long)[axis]);
+    let axis = differing.next().filter(|&axis| sides(short)[axis] < sides(long)[axis])?;
+    let is_open = match long.surface() {
+        Surface::Plane | Surface::Space => true,
+        Surface::Cylinder => axis == 0,
+        Surface::Torus | Surface::Moebius | Surface::Klein => false,
+    };
+    let has_walls = short.walls().chain(long.walls()).next().is_some();
+    (differing.next().is_none() && is_open && !has_walls && short.surface() == long.surface())
+        .then_some(axis)
+}
+
+/// Whether `all` has the same tilings of `board` as its `own` tiles have. Families such as `bars`
+/// grow with the board, by tiles that do not fit a shorter one.
+fn places_alike(own: &TileSet, all: &TileSet, board: &Region) -> bool {
+    let sticks_out =
+        |far: Cell| !board.surface().joins_columns() && board.size().index(far).is_none();
+    own == all
+        || own.pieces.iter().all(|piece| all.pieces.contains(piece))
+            && all.pieces.iter().filter(|piece| !own.pieces.contains(piece)).all(|piece| {
+                piece.copies.min == 0
+                    && piece.poses.iter().all(|pose| sticks_out(pose.far_corner()))
+            })
+}
+
+/// A pass is exponential in the width, and a determinant for each length is not.
+fn determinants_are_cheaper(
+    problem: &Problem,
+    width: usize,
+    lengths: &[(usize, usize)],
+    control: &Control,
+) -> Result<bool> {
+    /// Below this width a pass costs no more than reading the board.
+    const NARROW: usize = 10;
+    const STATES_PER_SECOND: f64 = 5e8;
+    if width <= NARROW || determinant::applies(problem).is_err() {
+        return Ok(false);
+    }
+    let (matrix, area) = (Kasteleyn::new(problem, control)?, problem.cells.len() as f64);
+    let states = area * (width as f64).exp2() / (width as f64).sqrt();
+    let pass = states / STATES_PER_SECOND * (1.0 + matrix.bits() as f64 / 256.0);
+    // Both the work for one prime and the number of primes grow with the length.
+    let shares: f64 = lengths.iter().map(|&(_, cells)| (cells as f64 / area).powi(2)).sum();
+    Ok(matrix.seconds() * shares < pass)
+}
