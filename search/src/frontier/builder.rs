@@ -7,7 +7,7 @@ use super::index::{Index, ReadOut};
 use super::interner::{Id, Interner};
 use super::layer::{BLANK, EMPTY, Layer};
 use super::plan::{Meaning, Plan};
-use super::step::State;
+use super::step::{Direction, State};
 use crate::{Control, Reservation, Result};
 
 /// Distinct layers, and the one at each point of the scan so far.
@@ -106,7 +106,9 @@ impl Builder {
             if self.reached.ids.len() <= self.plan.len() {
                 let (at, diagram) = (self.reached.ids.len() - 1, &mut self.diagram);
                 let step = self.plan.step(at);
-                self.reached.extend([self.plan.kind(at), 0], |last| diagram.image(last, step))?;
+                self.reached.extend([self.plan.kind(at), 0], |last| {
+                    diagram.image(last, step, Direction::Forward)
+                })?;
                 self.plan.advance_meanings(at, &mut self.meanings);
                 self.note_read_outs()?;
             } else {

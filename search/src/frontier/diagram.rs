@@ -21,6 +21,8 @@ pub(super) struct Diagram {
     unique: HashTable<Set>,
     unions: HashMap<(Set, Set), Set>,
     images: HashMap<(Set, Set, Rel), Set>,
+    /// The images under the whole relation, which are most of them, by node and without hashing.
+    root_images: Vec<Set>,
     control: Control,
     memory: Reservation,
     /// Once this is set every operation gives [`EMPTY`], and [`Diagram::export`] fails.
@@ -42,6 +44,7 @@ impl Diagram {
             unique: HashTable::new(),
             unions: HashMap::default(),
             images: HashMap::default(),
+            root_images: Vec::new(),
             control: control.clone(),
             memory: control.reserve(0)?,
             failure: None,
@@ -49,13 +52,28 @@ impl Diagram {
     }
 
     /// The states that some move of `step` reaches from `layer`.
-    pub fn image(&mut self, layer: &Layer, step: &Step) -> Result<Layer> {
-        let [before, after] = step.variables(Direction::Forward);
-        let relation = Relation::new(&step.moves, Direction::Forward);
+    pub fn image(&mut self, layer: &Layer, step: &Step, direction: Direction) -> Result<Layer> {
+        let [before, after] = step.variables(direction);
+        let relation = match direction {
+            Direction::Forward => Relation::new(&step.moves, direction),
+            Direction::Backward => Relation::new(&step.moves_from_clear_births(), direction),
+        };
         self.clear();
         let set = self.import(layer, &before);
+        self.root_images.resize(self.nodes.len(), Set::MAX);
         let image = self.image_of(set, relation.root, &relation);
         self.export(image, &after)
+    }
+
+    /// The states that are in both layers, which have `width` variables.
+    pub fn common(&mut self, a: &Layer, b: &Layer, width: usize) -> Result<Layer> {
+        let keep = Step {
+            width: width as u32,
+            born: Vec::new(),
+            gone: Vec::new(),
+            moves: vec![Vec::new()],
+        };
+        self.leading_into(a, &keep, b)
     }
 
     /// The states of `layer` from which some move of `step` leads into `next`.
@@ -109,6 +127,7 @@ impl Diagram {
         self.unique.clear();
         self.unions.clear();
         self.images.clear();
+        self.root_images.clear();
     }
 
     fn export(&mut self, root: Set, variables: &[u32]) -> Result<Layer> {
@@ -118,20 +137,27 @@ impl Diagram {
         variables.iter().zip(0..).for_each(|(&var, number)| numbers[var as usize] = number);
         let mut copies = vec![Set::MAX; self.nodes.len()];
         copies[..LEAVES.len()].copy_from_slice(&[EMPTY, BLANK]);
-        let mut nodes = LEAVES.to_vec();
+        let mut nodes = Vec::with_capacity(self.nodes.len());
+        nodes.extend(LEAVES);
         let root = self.copy(root, &numbers, &mut copies, &mut nodes);
         nodes.shrink_to_fit();
         Ok(Layer { nodes, root })
     }
 
+    #[inline(always)]
     fn copy(&self, set: Set, numbers: &[u32], copies: &mut [Set], out: &mut Vec<Node>) -> Set {
-        if copies[set as usize] == Set::MAX {
-            let Node { var, halves: [clear, with] } = self.nodes[set as usize];
-            let halves =
-                [self.copy(clear, numbers, copies, out), self.copy(with, numbers, copies, out)];
-            copies[set as usize] = out.len() as Set;
-            out.push(Node { var: numbers[var as usize], halves });
+        match copies[set as usize] {
+            Set::MAX => self.copy_anew(set, numbers, copies, out),
+            copy => copy,
         }
+    }
+
+    fn copy_anew(&self, set: Set, numbers: &[u32], copies: &mut [Set], out: &mut Vec<Node>) -> Set {
+        let Node { var, halves: [clear, with] } = self.nodes[set as usize];
+        let halves =
+            [self.copy(clear, numbers, copies, out), self.copy(with, numbers, copies, out)];
+        copies[set as usize] = out.len() as Set;
+        out.push(Node { var: numbers[var as usize], halves });
         copies[set as usize]
     }
 
@@ -210,7 +236,13 @@ impl Diagram {
     }
 
     fn build_image(&mut self, set: Set, rel: Rel, relation: &Relation) -> Set {
-        if let Some(&known) = self.images.get(&(set, EMPTY, rel)) {
+        let is_root = rel == relation.root;
+        let known = if is_root {
+            Some(&self.root_images[set as usize])
+        } else {
+            self.images.get(&(set, EMPTY, rel))
+        };
+        if let Some(&known) = known.filter(|&&known| known != Set::MAX) {
             return known;
         }
         if !self.tick() {
@@ -225,7 +257,11 @@ impl Diagram {
             *half = self.union(of_clear, of_set);
         }
         let image = self.node(var, halves[0], halves[1]);
-        self.images.insert((set, EMPTY, rel), image);
+        if is_root {
+            self.root_images[set as usize] = image;
+        } else {
+            self.images.insert((set, EMPTY, rel), image);
+        }
         image
     }
 

@@ -1,5 +1,7 @@
 //! The forward pass alone: every state that placements can reach, whether or not it leads anywhere.
 
+use std::ops::Range;
+
 use num_bigint::BigUint;
 
 use super::diagram::Diagram;
@@ -8,7 +10,7 @@ use super::plan::{Meaning, Plan};
 use super::step::{Direction, State};
 use crate::order::Order;
 use crate::problem::PlacementId;
-use crate::{Control, Problem, Result};
+use crate::{Control, Problem, Reservation, Result};
 
 /// What an exhaustive forward search saw.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,48 +34,73 @@ pub fn explore(
     let plan = Plan::new(problem, order.clone(), control)?;
     let mut diagram = Diagram::new(control)?;
     let mut census = Census::new(&plan, weights);
-    // Only the first layer of each stretch is kept, and the others are made again if needed.
+    // Only the first layer of each stretch is kept.
     let stretch = plan.len().isqrt().max(1);
     let (mut firsts, mut kept) = (Vec::new(), control.reserve(0)?);
-    let mut stretch_from = |first: &Layer, start: usize| {
-        let (mut layers, mut memory) = (Vec::<Layer>::new(), control.reserve(0)?);
-        for step in start..plan.len().min(start + stretch) {
-            let layer = diagram.image(layers.last().unwrap_or(first), plan.step(step))?;
-            memory.grow(layer.bytes())?;
-            layers.push(layer);
-        }
-        Result::<_>::Ok((layers, memory))
-    };
     let (mut last, mut unseen) = (Layer::leaf(BLANK), (Vec::new(), control.reserve(0)?));
     for start in (0..plan.len()).step_by(stretch) {
         control.progress("exploring", start as f64 / plan.len() as f64);
-        let (made, ()) = rayon::join(|| stretch_from(&last, start), || census.take(&unseen.0));
+        let steps = start..plan.len().min(start + stretch);
+        let made =
+            || images(&last, steps.clone(), Direction::Forward, &plan, &mut diagram, control);
+        let made = rayon::join(made, || census.take(&unseen.0)).0;
         unseen = made?;
         kept.grow(last.bytes())?;
-        firsts.push(std::mem::replace(&mut last, unseen.0[unseen.0.len() - 1].clone()));
+        firsts.push((steps, std::mem::replace(&mut last, unseen.0[unseen.0.len() - 1].clone())));
     }
     census.take(&unseen.0);
     drop(unseen);
-    let (states, balance) = (census.states, census.balance);
-    let Some(mut state): Option<State> = last.states(census.meanings.len(), |_| true).pop() else {
-        return Ok(Exploration { states, balance, tiling: None });
-    };
-    let mut tiling = Vec::new();
-    for (first, start) in firsts.iter().zip((0..plan.len()).step_by(stretch)).rev() {
-        control.progress("retracing", 1.0 - start as f64 / plan.len() as f64);
-        let (layers, _memory) = stretch_from(first, start)?;
-        for taken in (0..layers.len()).rev() {
-            let layer = if taken == 0 { first } else { &layers[taken - 1] };
-            let mut ways =
-                plan.step(start + taken).successors(&state, Direction::Backward).into_iter();
-            let (index, before) =
-                ways.find(|(_, state)| layer.contains(state)).expect("it was reached");
-            tiling.extend(plan.placements(start + taken)[index]);
-            state = before;
-        }
+    let end = last.first(census.meanings.len());
+    let tiling = end.map(|end| trace(end, &firsts, &plan, &mut diagram, control)).transpose()?;
+    Ok(Exploration { states: census.states, balance: census.balance, tiling })
+}
+
+/// The layer after each of `steps`.
+fn images(
+    from: &Layer,
+    steps: impl Iterator<Item = usize>,
+    direction: Direction,
+    plan: &Plan,
+    diagram: &mut Diagram,
+    control: &Control,
+) -> Result<(Vec<Layer>, Reservation)> {
+    let (mut layers, mut memory) = (Vec::<Layer>::new(), control.reserve(0)?);
+    for step in steps {
+        let layer = diagram.image(layers.last().unwrap_or(from), plan.step(step), direction)?;
+        memory.grow(layer.bytes())?;
+        layers.push(layer);
     }
-    tiling.reverse();
-    Ok(Exploration { states, balance, tiling: Some(tiling) })
+    Ok((layers, memory))
+}
+
+/// The placements of a way to `end`. Few states lead to one state within a stretch, so searching
+/// back from it is far cheaper than making the stretch's layers again.
+fn trace(
+    mut end: State,
+    firsts: &[(Range<usize>, Layer)],
+    plan: &Plan,
+    diagram: &mut Diagram,
+    control: &Control,
+) -> Result<Vec<PlacementId>> {
+    let mut stretches = Vec::new();
+    for (steps, first) in firsts.iter().rev() {
+        let goal = diagram.with_states(&Layer::leaf(EMPTY), &[end])?;
+        let (mut leading, _memory) =
+            images(&goal, steps.clone().rev(), Direction::Backward, plan, diagram, control)?;
+        let width = plan.step(steps.start).variables(Direction::Forward)[0].len();
+        let starts = diagram.common(&leading.pop().expect("a stretch has a step"), first, width)?;
+        end = starts.first(width).expect("the goal was reached");
+        let (mut state, mut placed) = (end.clone(), Vec::new());
+        for (step, layer) in steps.clone().zip(leading.iter().rev().chain([&goal])) {
+            let mut ways = plan.step(step).successors(&state, Direction::Forward).into_iter();
+            let (index, next) =
+                ways.find(|(_, next)| layer.contains(next)).expect("it leads to the goal");
+            placed.extend(plan.placements(step)[index]);
+            state = next;
+        }
+        stretches.push(placed);
+    }
+    Ok(stretches.into_iter().rev().flatten().collect())
 }
 
 /// Counts and weighs the layers in turn.

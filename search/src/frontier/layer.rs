@@ -71,6 +71,17 @@ impl Layer {
         self.descend(state, |skipped| rank += lens[skipped as usize]).then_some(rank)
     }
 
+    /// The state of rank 0, of `width` variables.
+    pub fn first(&self, width: usize) -> Option<State> {
+        let (mut set, mut state) = (self.root, vec![false; width]);
+        while set > BLANK {
+            let Node { var, halves } = self.nodes[set as usize];
+            state[var as usize] = halves[0] == EMPTY;
+            set = halves[usize::from(halves[0] == EMPTY)];
+        }
+        (set == BLANK).then_some(state)
+    }
+
     /// The states, of `width` variables, that set only variables that are `allowed`.
     pub fn states(&self, width: usize, allowed: impl Fn(usize) -> bool) -> Vec<State> {
         let (mut found, mut stack) = (Vec::new(), vec![(self.root, vec![false; width])]);

@@ -47,12 +47,32 @@ pub(super) struct Step {
 impl Step {
     /// This step's numbers for the variables of the layer that it starts from, and ends in.
     pub fn variables(&self, direction: Direction) -> [Vec<u32>; 2] {
-        let without =
-            |absent: &[u32]| (0..self.width).filter(|v| absent.binary_search(v).is_err()).collect();
+        let without = |absent: &[u32]| {
+            let mut present: Vec<u32> = (0..self.width).collect();
+            absent.iter().rev().for_each(|&var| _ = present.remove(var as usize));
+            present
+        };
         match direction {
             Direction::Forward => [without(&self.born), without(&self.gone)],
             Direction::Backward => [without(&self.gone), without(&self.born)],
         }
+    }
+
+    /// The moves, each also asking that the variables born here start clear. Going backward, that
+    /// does not go without saying.
+    pub fn moves_from_clear_births(&self) -> Vec<Move> {
+        let asking = |changes: &Move| {
+            let mut all = changes.clone();
+            for &var in &self.born {
+                match all.binary_search_by_key(&var, |change| change.var) {
+                    Ok(at) if all[at].before => return None,
+                    Ok(_) => {}
+                    Err(at) => all.insert(at, Change { var, before: false, after: false }),
+                }
+            }
+            Some(all)
+        };
+        self.moves.iter().filter_map(asking).collect()
     }
 
     /// The number of leading variables that the step leaves as they are, numbers and all.
