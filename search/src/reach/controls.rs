@@ -1,8 +1,11 @@
 //! Positive controls. A search that could reach nothing would "confirm" the claim too.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::SeedableRng;
+use rayon::prelude::*;
 use tilecount_bitboard::{Cell, Region, Size, Surface};
 
 use super::target::is_light;
@@ -36,15 +39,18 @@ pub fn controls(size: Size, engine: Engine, sample: usize, control: &Control) ->
         (0..sample).map(|_| pair()).collect()
     };
     let silent = control.clone().with_observer(None);
-    for (done, holes) in [Vec::new()].iter().chain(&pairs).enumerate() {
+    let done = AtomicUsize::new(0);
+    [Vec::new()].par_iter().chain(&pairs).try_for_each(|holes| {
         control.check()?;
-        control.progress("running the controls", done as f64 / (pairs.len() + 1) as f64);
         let mut board = full.clone();
         holes.iter().for_each(|&hole| _ = board.remove(hole));
         if search(&Target::new(&board)?, engine, &silent)?.run.is_none() {
             let holes: String = holes.iter().map(|hole| format!(" without {hole}")).collect();
             return Err(Error::Check(format!("a control failed: no run reached {size}{holes}")));
         }
-    }
+        let done = done.fetch_add(1, Ordering::Relaxed) + 1;
+        control.progress("running the controls", done as f64 / (pairs.len() + 1) as f64);
+        Ok(())
+    })?;
     Ok(pairs.len())
 }
