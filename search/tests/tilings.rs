@@ -197,6 +197,8 @@ fn one_tiling_is_found_on_boards_far_too_large_to_count() {
         problem("2x20000", "domino"),
         problem("torus:31x32", "domino"),
         problem("64x64", "L3,monomino=1"),
+        problem("20x20", "domino,monomino=10"),
+        problem("30x30", "domino,L3=40,X5=2"),
         problem("60x60", "T4"),
         problem("40x45", "Y5"),
         problem("12x12x12", "1x2x4"),
@@ -204,6 +206,8 @@ fn one_tiling_is_found_on_boards_far_too_large_to_count() {
         tiled(&holed("50x50", &holes), "L3"),
         tiled(&holed("50x50", &holes), "L4,T4"),
     ] {
+        // Without a guess the complete search would hang this test, where it should fail.
+        assert!(tilings::guess(&problem, &control()).unwrap().is_some());
         assert!(problem.is_tiling(&tilings::find(&problem, &control()).unwrap().unwrap()));
     }
 }

@@ -24,6 +24,8 @@ pub(super) struct Partial<'a> {
     /// How many tiles the searches have tried, which is their only clock: a real one would make
     /// the result depend on the machine.
     pub(super) tried: u64,
+    /// Whether pieces that have too few copies are tried first.
+    pub(super) is_spending: bool,
     _memory: Reservation,
 }
 
@@ -45,12 +47,18 @@ impl<'a> Partial<'a> {
             used: vec![0; problem.budgets.len()],
             random: ChaCha8Rng::seed_from_u64(0),
             tried: 0,
+            is_spending: false,
             _memory,
         })
     }
 
     pub(super) fn owner(&self, cell: CellId) -> Option<PlacementId> {
         self.owners[cell as usize]
+    }
+
+    /// How far a budget is below its least total.
+    pub(super) fn owed(&self, budget: usize) -> u32 {
+        self.problem.budgets[budget].min.saturating_sub(self.used[budget])
     }
 
     /// The tiles, ascending.
@@ -74,8 +82,13 @@ impl<'a> Partial<'a> {
         if shuffle {
             choices.shuffle(&mut self.random);
         }
-        // Limited pieces are kept for where nothing else will do.
-        choices.sort_by_key(|&placement| self.problem.uses[placement as usize].len());
+        // Limited pieces are kept for where nothing else will do, until the time to use them up.
+        choices.sort_by_key(|&placement| {
+            let uses = &self.problem.uses[placement as usize];
+            let is_due =
+                self.is_spending && uses.iter().any(|of| self.owed(of.budget as usize) > 0);
+            (!is_due, uses.len())
+        });
         for placement in choices {
             if self.tried >= limit {
                 break;

@@ -34,7 +34,27 @@ pub(super) fn find(
             }
         }
     }
+    spend(problem, &mut partial, rounds)?;
     Ok(Some(partial.tiles()))
+}
+
+/// Relays patches all over a full board, to bring in the pieces that have too few copies.
+fn spend(problem: &Problem, partial: &mut Partial, rounds: usize) -> Result<()> {
+    /// A prime above any number of cells, so that its multiples pass them all, far apart.
+    const STRIDE: u64 = 2_654_435_761;
+    let debt = |partial: &Partial| -> u64 {
+        (0..problem.budgets.len()).map(|budget| u64::from(partial.owed(budget))).sum()
+    };
+    partial.is_spending = true;
+    let (mut least, mut failures, mut centre) = (debt(partial), 0, 0);
+    while least > 0 && failures < rounds * PATCHES.len() {
+        let (area, tries) = PATCHES[failures % PATCHES.len()];
+        centre = (centre + STRIDE) % problem.cells.len() as u64;
+        relay(problem, partial, nearest(problem, centre as CellId, area), tries)?;
+        let left = debt(partial);
+        (least, failures) = if left < least { (left, 0) } else { (least, failures + 1) };
+    }
+    Ok(())
 }
 
 /// Lifts the tiles that touch `patch`, then covers it and all that they covered, or puts them back.
