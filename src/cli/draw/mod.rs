@@ -3,8 +3,6 @@
 //! Start from [`Picture::new`] or [`Picture::of_tiling`], add marks, then call
 //! [`Picture::for_stdout`] or [`save_svg`].
 
-#![allow(dead_code, reason = "the commands that draw are not all written yet")]
-
 mod page;
 mod paint;
 mod terminal;
