@@ -29,11 +29,13 @@ struct Pool {
     budget: u64,
     used: AtomicU64,
     peak: AtomicU64,
+    /// The total that the last refused claim would have made, or 0.
+    refused: AtomicU64,
 }
 
 impl Pool {
     fn new(budget: u64) -> Arc<Self> {
-        Arc::new(Self { budget, used: AtomicU64::new(0), peak: AtomicU64::new(0) })
+        Arc::new(Self { budget, used: 0.into(), peak: 0.into(), refused: 0.into() })
     }
 }
 
@@ -108,6 +110,17 @@ impl Control {
         Ok(reservation)
     }
 
+    /// Runs `work`, and fails if it was refused memory on the way, even if it made do without. What
+    /// it returns is then the same under any budget.
+    pub(crate) fn without_refusals<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.pool.refused.store(0, Relaxed);
+        let result = work()?;
+        match self.pool.refused.load(Relaxed) {
+            0 => Ok(result),
+            needed => Err(Error::Memory { needed: Bytes(needed), budget: Bytes(self.budget()) }),
+        }
+    }
+
     /// The whole memory budget, in bytes.
     pub fn budget(&self) -> u64 {
         self.pool.budget
@@ -137,6 +150,7 @@ impl Reservation {
         let total = |used: u64| (used - self.bytes).saturating_add(bytes);
         let fitting = |used| Some(total(used)).filter(|&total| total <= pool.budget);
         let before = pool.used.fetch_update(Relaxed, Relaxed, fitting).map_err(|used| {
+            pool.refused.store(total(used), Relaxed);
             Error::Memory { needed: Bytes(total(used)), budget: Bytes(pool.budget) }
         })?;
         pool.peak.fetch_max(total(before), Relaxed);
@@ -182,5 +196,13 @@ mod tests {
         assert_eq!(refused, Some(Error::Memory { needed: Bytes(110), budget: Bytes(100) }));
         drop(held);
         assert_eq!((control.available(), control.peak()), (100, 70));
+    }
+
+    #[test]
+    fn a_refusal_is_noticed_even_if_the_work_swallows_it() {
+        let control = Control::new(100);
+        let attempt = |bytes| control.without_refusals(|| Ok(control.reserve(bytes).is_ok()));
+        assert!(matches!(attempt(101), Err(Error::Memory { .. })));
+        assert_eq!(attempt(100), Ok(true));
     }
 }

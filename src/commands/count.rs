@@ -1,16 +1,19 @@
 //! `tilecount count`.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::HumanDuration;
-use serde_json::json;
+use num_bigint::BigUint;
+use serde_json::{Value, json};
 use tilecount_bitboard::text;
-use tilecount_search::count::{self, Counted, Engine, Estimate, Method};
+use tilecount_search::count::{self, Counted, Engine, Estimate, Method, Options};
 use tilecount_search::problem::Rules;
-use tilecount_search::{Bytes, Problem};
+use tilecount_search::runs::{self, Event, Finished, Shard};
+use tilecount_search::{Bytes, Error, Problem};
 
 use crate::cli::counting::CountingArgs;
-use crate::cli::input::PuzzleArgs;
+use crate::cli::input::{PuzzleArgs, counted};
 use crate::cli::{Context, Format, Outcome};
 
 /// Count the tilings of a board
@@ -21,7 +24,8 @@ Examples:
   tilecount count region.txt --tiles tetrominoes
   tilecount count 6x10 --tiles pentominoes=1 --distinct
   tilecount count mutilated:8 --engine dfs --prune none
-  tilecount count 4x4 --tiles monomino,domino --by domino")]
+  tilecount count 4x4 --tiles monomino,domino --by domino
+  tilecount count 14x14 --tiles tetrominoes --checkpoint 14.checkpoint --double-check")]
 pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleArgs,
@@ -34,8 +38,17 @@ pub struct Args {
     #[arg(long, value_name = "TILE")]
     by: Option<String>,
     /// Say what the count would cost, and do not run it
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["double_check", "checkpoint", "shard"])]
     estimate: bool,
+    /// Count again by another route, and fail on a difference
+    #[arg(long, conflicts_with = "shard")]
+    double_check: bool,
+    /// Save the work here at intervals and on a signal, and go on from it
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Do share I of N (I from 0), and print a part for `merge`
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
 }
 
 pub fn run(args: &Args, context: &Context) -> Outcome {
@@ -59,37 +72,103 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
             Format::Json => context.print_json(&estimate),
         };
     }
-    let mut is_first = true;
-    let counted =
-        count::count_with(&problem, &options, &context.control, &mut |part, options, control| {
-            let method = Method::choose(part, options, control)?;
-            if std::mem::take(&mut is_first) && method.engine().is_some() {
-                context.note(engine_line(method.engine(), method.order()));
+    if args.checkpoint.is_some() {
+        context.catch_signals();
+    }
+    let (checkpoint, control) = (args.checkpoint.as_deref(), &context.control);
+    let listener = &|event| announce(event, checkpoint, context);
+    if let Some(shard) = args.shard {
+        let part = runs::count_shard(&problem, &options, shard, checkpoint, control, listener)?;
+        if part.units() < shard.count() {
+            let units = counted(part.units(), "unit");
+            context.note(format_args!("this count has only {units} of work to share out"));
+        }
+        return context.print_json(&part.to_json());
+    }
+    let Finished { counted, spare_prime_agrees } = match checkpoint {
+        Some(path) => runs::count(&problem, &options, path, control, listener)?,
+        None => {
+            Finished { counted: count(&problem, &options, context)?, spare_prime_agrees: false }
+        }
+    };
+    let check = || {
+        // If a limit stops the second count, the first is not lost.
+        runs::double_check(&problem, &options, &counted, control).inspect_err(|error| {
+            if !matches!(error, Error::Check(_)) {
+                context.warn(format_args!("the first count, unchecked, was {}", counted.total));
             }
-            method.run(part, options.modulus.as_ref(), control)
-        })?;
-    print(&counted, args, context)
+        })
+    };
+    let second_route = args.double_check.then(check).transpose()?;
+    Report { counted, has_tally: args.by.is_some(), spare_prime_agrees, second_route }
+        .print(args.format, context)
 }
 
-fn print(counted: &Counted, args: &Args, context: &Context) -> Outcome {
-    let by = counted.by.iter().enumerate();
-    match args.format {
-        Format::Text if args.by.is_none() => context.print(&counted.total),
-        Format::Text => context
-            .print(by.map(|(k, count)| format!("{k} {count}")).collect::<Vec<_>>().join("\n")),
-        Format::Json => {
-            let mut result = json!({
-                "count": counted.total.to_string(),
-                "engine": counted.engine.map_or("none", Engine::name),
-                "order": counted.order,
-                "stats": counted.stats,
-            });
-            if args.by.is_some() {
-                result["by"] =
-                    by.map(|(k, count)| json!({"copies": k, "count": count.to_string()})).collect();
-            }
-            context.print_json(&result)
+fn count(problem: &Problem, options: &Options, context: &Context) -> Result<Counted, Error> {
+    let mut is_first = true;
+    count::count_with(problem, options, &context.control, &mut |part, options, control| {
+        let method = Method::choose(part, options, control)?;
+        if std::mem::take(&mut is_first) && method.engine().is_some() {
+            context.note(engine_line(method.engine(), method.order()));
         }
+        method.run(part, options.modulus.as_ref(), control)
+    })
+}
+
+fn announce(event: Event, checkpoint: Option<&Path>, context: &Context) {
+    let file = checkpoint.unwrap_or(Path::new("")).display();
+    match event {
+        Event::Started(engine, order) => context.note(engine_line(Some(engine), order)),
+        Event::Resumed => context.note(format_args!("checkpoint: going on from {file}")),
+        Event::Stopped => context.note(format_args!("checkpoint: the same command resumes {file}")),
+        Event::Warning(message) => context.warn(message),
+    }
+}
+
+/// A count, and the checks that it passed.
+pub(super) struct Report {
+    pub counted: Counted,
+    pub has_tally: bool,
+    pub spare_prime_agrees: bool,
+    pub second_route: Option<String>,
+}
+
+impl Report {
+    pub fn print(&self, format: Format, context: &Context) -> Outcome {
+        if self.spare_prime_agrees {
+            context.note("check: a spare prime agrees");
+        }
+        if let Some(route) = &self.second_route {
+            context.note(format_args!("double check: a second count agrees ({route})"));
+        }
+        let lines = self.counted.by.iter().enumerate().map(|(k, count)| format!("{k} {count}"));
+        match format {
+            Format::Text if self.has_tally => context.print(lines.collect::<Vec<_>>().join("\n")),
+            Format::Text => context.print(&self.counted.total),
+            Format::Json => context.print_json(&self.to_json()),
+        }
+    }
+
+    fn to_json(&self) -> Value {
+        let Counted { total, by, engine, order, stats } = &self.counted;
+        let mut result = json!({
+            "count": total.to_string(),
+            "engine": engine.map_or("none", Engine::name),
+            "order": order,
+            "stats": stats,
+        });
+        if self.has_tally {
+            let row =
+                |(k, count): (usize, &BigUint)| json!({"copies": k, "count": count.to_string()});
+            result["by"] = by.iter().enumerate().map(row).collect();
+        }
+        if self.spare_prime_agrees {
+            result["spare_prime_agrees"] = true.into();
+        }
+        if let Some(route) = &self.second_route {
+            result["double_check"] = route.as_str().into();
+        }
+        result
     }
 }
 

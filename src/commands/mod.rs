@@ -3,6 +3,7 @@
 mod completions;
 mod count;
 mod inputs;
+mod merge;
 mod pictures;
 mod proofs;
 mod studies;
@@ -22,6 +23,7 @@ pub enum Command {
     Pictures(pictures::Command),
     #[command(flatten)]
     Proofs(proofs::Command),
+    Merge(merge::Args),
     Completions(completions::Args),
 }
 
@@ -29,6 +31,7 @@ impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Count(args) => count::run(&args, context),
+            Self::Merge(args) => merge::run(&args, context),
             Self::Completions(args) => completions::run(&args, context),
             Self::Inputs(command) => command.run(context),
             Self::Studies(command) => command.run(context),

@@ -1,0 +1,73 @@
+//! Chooses a term's engine, and divides its count into units.
+
+use super::term::Division;
+use super::{Shard, spare};
+use crate::count::{Engine, Method, Options};
+use crate::frontier::{Arithmetic, Index};
+use crate::{Control, Problem, Result, determinant, dfs};
+
+/// The least number of subtrees of the whole board, and of the far smaller problem of a symmetry.
+const SUBTREES: [usize; 2] = [1024, 16];
+
+/// Subtrees differ in size, so each shard gets many.
+const SUBTREES_PER_SHARD: usize = 16;
+
+/// The estimate of a count's bits tends to be low, and one shard alone makes up for a shortfall.
+const BITS_MARGIN: f64 = 1.1;
+
+/// As [`Method::choose`], but for a shard the choice is the same on every machine.
+pub(super) fn choose(
+    problem: &Problem,
+    options: &Options,
+    shard: Option<Shard>,
+    control: &Control,
+) -> Result<Method> {
+    if shard.is_none() {
+        return Method::choose(problem, options, control);
+    }
+    // Left to itself, `auto` would weigh the determinant by this processor's vector lanes.
+    let is_free = options.forced_engine().is_none() && options.scan.is_none();
+    let is_determinant = is_free && determinant::applies(problem).is_ok();
+    let engine = if is_determinant { Some(Engine::Determinant) } else { options.engine };
+    let options = Options { engine, ..options.clone() };
+    control.without_refusals(|| Method::choose(problem, &options, control))
+}
+
+pub(super) fn divide(
+    problem: &Problem,
+    options: &Options,
+    method: &Method,
+    is_whole_board: bool,
+    shard: Option<Shard>,
+    control: &Control,
+) -> Result<Division> {
+    Ok(match method {
+        Method::AreasDiffer => Division::None,
+        Method::Frontier(index) => Division::Frontier {
+            order: index.order().name.into(),
+            primes: shard.map_or(Vec::new(), |_| shared_primes(index, options)),
+        },
+        Method::Determinant(matrix) => {
+            let bits = matrix.bits();
+            Division::Determinant { bits, primes: spare::more_primes(&[], bits, matrix.primes()) }
+        }
+        Method::Dfs(search) => {
+            let shared = SUBTREES_PER_SHARD * shard.map_or(1, Shard::count);
+            let wanted = SUBTREES[usize::from(!is_whole_board)].max(shared);
+            let tallies = problem.tally_values();
+            let each = wanted.div_ceil(tallies).max(SUBTREES_PER_SHARD);
+            let split = |tally| dfs::split(&problem.with_tally_at(tally), search, each, control);
+            let subtrees = (0..tallies).map(split).collect::<Result<_>>()?;
+            Division::Dfs { order: method.order().map(Into::into), subtrees }
+        }
+    })
+}
+
+/// The primes that the count is likely to need, in the narrowest words so that any shard's memory
+/// suits them. There are none if a single pass gives the answer.
+fn shared_primes(index: &Index, options: &Options) -> Vec<u64> {
+    if !index.is_tileable() || index.arithmetic_for(options.modulus.as_ref()) != Arithmetic::Exact {
+        return Vec::new();
+    }
+    spare::more_primes(&[], (index.estimated_bits() * BITS_MARGIN) as u64 + 1, index.primes(0))
+}

@@ -1,0 +1,181 @@
+//! One plain count: how it is divided into units, and the results of those that are done.
+
+use std::collections::BTreeMap;
+
+use num_bigint::{BigUint, ParseBigIntError};
+use serde::{Deserialize, Serialize};
+
+use super::spare;
+use crate::count::Engine;
+use crate::dfs::Subtree;
+use crate::order::{Order, Scan};
+use crate::{Error, Problem, Result, residues};
+
+/// A number that is stored as a string, because doubles would round it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(super) struct Decimal(pub BigUint);
+
+impl TryFrom<String> for Decimal {
+    type Error = ParseBigIntError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse().map(Self)
+    }
+}
+
+impl From<Decimal> for String {
+    fn from(number: Decimal) -> Self {
+        number.0.to_string()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Term {
+    /// The fingerprint of its problem.
+    pub problem: String,
+    /// How many symmetries give this term.
+    pub weight: usize,
+    pub division: Division,
+    pub results: Results,
+    /// Whether all of this run's units are done.
+    pub is_done: bool,
+    /// The frontier engine's order, for as long as it has passes to make.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scan: Option<SavedOrder>,
+}
+
+/// The units of a term, which are numbered from 0 and dealt out to the shards.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "engine", rename_all = "kebab-case")]
+pub(super) enum Division {
+    /// The areas alone show that there is no tiling.
+    None,
+    /// Each prime is a unit, from 1 on. Unit 0 is all else that it takes: the bound, and any
+    /// further primes that the bound asks for. With no primes listed, it may be a single pass.
+    Frontier { order: String, primes: Vec<u64> },
+    /// Each prime is a unit. The count is below `2^bits`.
+    Determinant { bits: u64, primes: Vec<u64> },
+    /// Each subtree is a unit. There is a list for each value of the tally.
+    Dfs { order: Option<String>, subtrees: Vec<Vec<Subtree>> },
+}
+
+/// Each list has an entry for each value of the tally, though zeros at its end may be left out.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Results {
+    /// What a single pass gave.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub whole: Option<Vec<Decimal>>,
+    /// The frontier engine's proof that the counts are below 2 to this power.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bits: Option<u64>,
+    /// By prime.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub residues: BTreeMap<u64, Vec<Decimal>>,
+    /// By unit, with the weight multiplied in.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub subtrees: BTreeMap<usize, Decimal>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct SavedOrder {
+    cells: Vec<u32>,
+    across: Vec<u32>,
+}
+
+impl SavedOrder {
+    pub fn new(order: &Order) -> Self {
+        Self { cells: order.cells.clone(), across: order.across.clone() }
+    }
+
+    /// `None` unless it passes each cell of `problem` once.
+    pub fn restore(&self, name: &'static str, problem: &Problem) -> Option<Order> {
+        let Self { cells, across } = self.clone();
+        let (mut sorted, len) = (cells.clone(), problem.cells.len());
+        sorted.sort_unstable();
+        let is_whole = across.len() == len && sorted.into_iter().eq(0..len as u32);
+        is_whole.then_some(Order { name, cells, across })
+    }
+}
+
+impl Division {
+    pub fn engine(&self) -> Option<Engine> {
+        match self {
+            Self::None => None,
+            Self::Frontier { .. } => Some(Engine::Frontier),
+            Self::Determinant { .. } => Some(Engine::Determinant),
+            Self::Dfs { .. } => Some(Engine::Dfs),
+        }
+    }
+
+    pub fn order(&self) -> Option<&'static str> {
+        match self {
+            Self::Frontier { order, .. } | Self::Dfs { order: Some(order), .. } => {
+                Some(order.parse().map_or("a stored order", Scan::name))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn units(&self) -> usize {
+        match self {
+            Self::None => 0,
+            Self::Frontier { primes, .. } => 1 + primes.len(),
+            Self::Determinant { primes, .. } => primes.len(),
+            Self::Dfs { subtrees, .. } => subtrees.iter().map(Vec::len).sum(),
+        }
+    }
+}
+
+impl Term {
+    /// The counts by tally, not yet reduced, once the units of all shards are done.
+    pub fn counts(&self) -> Result<Vec<BigUint>> {
+        let incomplete = || Error::input("the stored results are incomplete");
+        match (&self.division, &self.results.whole) {
+            (Division::None, _) => Ok(Vec::new()),
+            (_, Some(whole)) => Ok(whole.iter().map(|count| count.0.clone()).collect()),
+            (Division::Frontier { .. }, _) => {
+                self.results.combine(self.results.bits.ok_or_else(incomplete)?)
+            }
+            (Division::Determinant { bits, .. }, _) => self.results.combine(*bits),
+            (Division::Dfs { subtrees, .. }, _) => {
+                let value = |unit| self.results.subtrees.get(&unit).map(|value| &value.0);
+                let mut values = (0..).map(value);
+                let sum = |list: &Vec<Subtree>| values.by_ref().take(list.len()).sum();
+                subtrees.iter().map(sum).collect::<Option<_>>().ok_or_else(incomplete)
+            }
+        }
+    }
+}
+
+impl Results {
+    fn combine(&self, bits: u64) -> Result<Vec<BigUint>> {
+        let count = |tally: usize| {
+            let pair = |(&prime, list): (&u64, &Vec<Decimal>)| {
+                (prime, list.get(tally).map_or(0, |value| residues::reduce(&value.0, prime.max(1))))
+            };
+            spare::combine(&self.residues.iter().map(pair).collect::<Vec<_>>(), bits)
+        };
+        (0..self.residues.values().map(Vec::len).fold(1, usize::max)).map(count).collect()
+    }
+
+    /// Takes in `other`, keeping one result for each unit. False if the two disagree on any.
+    pub fn unite(&mut self, other: Self) -> bool {
+        fn agree<T: Clone + PartialEq>(ours: &mut Option<T>, theirs: Option<T>) -> bool {
+            theirs.is_none_or(|theirs| *ours.get_or_insert(theirs.clone()) == theirs)
+        }
+        fn all_agree<K: Ord, T: Clone + PartialEq>(
+            ours: &mut BTreeMap<K, T>,
+            theirs: BTreeMap<K, T>,
+        ) -> bool {
+            theirs
+                .into_iter()
+                .all(|(key, value)| *ours.entry(key).or_insert(value.clone()) == value)
+        }
+        agree(&mut self.whole, other.whole)
+            && agree(&mut self.bits, other.bits)
+            && all_agree(&mut self.residues, other.residues)
+            && all_agree(&mut self.subtrees, other.subtrees)
+    }
+}
