@@ -3,7 +3,9 @@
 //! This crate is an internal part of `tilecount` and may change in any release. The supported API
 //! is the `tilecount` crate.
 
-pub mod plot;
+pub mod experiment;
+mod plot;
+pub mod profile;
 pub mod sweep;
 mod table;
 

@@ -21,6 +21,24 @@ impl Table {
         Self { columns: columns.into_iter().map(|name| name.to_string()).collect(), rows: vec![] }
     }
 
+    /// Appends a row.
+    pub fn push<const N: usize>(&mut self, cells: [&dyn fmt::Display; N]) {
+        self.rows.push(cells.map(ToString::to_string).into());
+    }
+
+    /// The inverse of [`Table::to_csv`].
+    pub(crate) fn from_csv(text: &str) -> csv::Result<Self> {
+        let mut reader = csv::Reader::from_reader(text.as_bytes());
+        let mut table = Self::new(reader.headers()?);
+        let plain = |cell: &str| {
+            cell.strip_prefix('\'').filter(|rest| as_text(rest) == cell).unwrap_or(cell).to_owned()
+        };
+        for record in reader.records() {
+            table.rows.push(record?.iter().map(plain).collect());
+        }
+        Ok(table)
+    }
+
     /// Comma-separated values, with a final newline. No cell can be taken for a formula.
     pub fn to_csv(&self) -> String {
         let mut writer = csv::Writer::from_writer(Vec::new());
@@ -82,5 +100,6 @@ mod tests {
         table.rows.push(vec!["=1+1".into(), "-3".into()]);
         table.rows.push(vec!["a,\"b\"".into(), "@pieces".into()]);
         assert_eq!(table.to_csv(), "name,n\n'=1+1,-3\n\"a,\"\"b\"\"\",'@pieces\n");
+        assert_eq!(Table::from_csv(&table.to_csv()).unwrap(), table);
     }
 }

@@ -1,11 +1,13 @@
 //! Charts as SVG. Each brings its own white ground, so it reads the same on light and dark pages.
 
+mod grid;
 mod lines;
 mod scale;
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
+pub use grid::Grid;
 pub use lines::{Lines, Series};
 pub use scale::Axis;
 
@@ -20,18 +22,22 @@ const INK: RGBColor = RGBColor(0x22, 0x26, 0x2b);
 pub enum Panel {
     /// Curves on two axes.
     Lines(Lines),
+    /// A table of shades.
+    Grid(Grid),
 }
 
 impl Panel {
     fn height(&self) -> u32 {
         match self {
             Self::Lines(lines) => lines.height(),
+            Self::Grid(grid) => grid.height(),
         }
     }
 
     fn draw(&self, area: &Area) -> Drawn {
         match self {
             Self::Lines(lines) => lines.draw(area),
+            Self::Grid(grid) => grid.draw(area),
         }
     }
 }

@@ -23,13 +23,16 @@ use tilecount_search::{Control, Error, Result};
 pub use document::PART_FORMAT;
 pub use formats::Format;
 pub use parameter::Parameter;
+pub(crate) use parameter::grid;
 pub use parts::merge;
 pub use question::Question;
 use question::Reader;
+pub(crate) use question::{OrientName, orient_name};
 pub use recurrence::{Finding, Recurrence};
 pub use run::Settings;
 pub use sheet::{Counts, Point, Row, Sheet};
 pub use store::Store;
+pub(crate) use template::fill;
 
 /// The most points of one sweep.
 pub const MAX_POINTS: usize = 1_000_000;

@@ -67,7 +67,7 @@ fn check_points(points: u128) -> Result<()> {
 }
 
 /// Every combination of values, ascending.
-pub(super) fn grid(parameters: &[Parameter]) -> Result<Vec<Vec<i64>>> {
+pub(crate) fn grid(parameters: &[Parameter]) -> Result<Vec<Vec<i64>>> {
     match parameters {
         [] => Ok(vec![Vec::new()]),
         [only] => Ok(only.values.iter().map(|&value| vec![value]).collect()),

@@ -45,10 +45,16 @@ pub struct Question {
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Orient", rename_all = "kebab-case")]
-enum OrientName {
+pub(crate) enum OrientName {
     Free,
     OneSided,
     Fixed,
+}
+
+/// The rule as `--orient` spells it.
+pub(crate) fn orient_name(orient: Orient) -> String {
+    let name = OrientName::serialize(&orient, serde_json::value::Serializer).ok();
+    name.and_then(|name| serde_json::from_value(name).ok()).expect("a variant is a string")
 }
 
 impl Question {
@@ -64,8 +70,7 @@ impl Question {
             Some(format!("{} by {}", self.board, self.tiles)),
             flag("without", &self.remove),
             flag("holes:", &self.holes.map(|holes| holes.to_string())),
-            (self.orient == Orient::OneSided).then(|| "one-sided".into()),
-            (self.orient == Orient::Fixed).then(|| "fixed".into()),
+            (self.orient != Orient::Free).then(|| orient_name(self.orient)),
             self.tatami.then(|| "tatami".into()),
             self.distinct.then(|| "distinct".into()),
             flag("mod", &self.modulus),
@@ -146,7 +151,8 @@ impl Reader {
         let mut region =
             self.boards.get(&board).cloned().map_or_else(|| text::board(&board), Ok)?;
         if let Some(cells) = &self.question.remove {
-            remove(self.fill(cells, point)?, &mut region)?;
+            let removed = text::remove(&self.fill(cells, point)?, &mut region);
+            removed.map_err(|error| error.within("--remove"))?;
         }
         point.holes.iter().for_each(|&hole| _ = region.remove(hole));
         Ok(region)
@@ -165,19 +171,6 @@ impl Reader {
         };
         Problem::with_rules(&region, &tiles, Rules { tatami: self.question.tatami, tally })
     }
-}
-
-/// Takes the cells of `list` out of a board that is already read, by naming them on its box.
-fn remove(list: String, region: &mut Region) -> Result<()> {
-    let size = region.size();
-    let options = BoardOptions { remove: Some(list), ..Default::default() };
-    let kept = text::board_with(&size.to_string(), &options)?;
-    for cell in (0..size.volume()).map(|index| size.cell(index)) {
-        if !kept.contains(cell) && !region.remove(cell) {
-            return Err(Error::input(format!("--remove: {cell} is not a cell of the board")));
-        }
-    }
-    Ok(())
 }
 
 fn check_uses(question: &Question, names: &[String]) -> Result<()> {

@@ -263,7 +263,7 @@ impl Runner<'_> {
     }
 
     fn pass(&self, strip: &Strip, done: &mut usize, control: &Control) -> Result<()> {
-        let (mut started, lengths) = (Instant::now(), &strip.lengths[*done..]);
+        let (started, lengths) = (Instant::now(), &strip.lengths[*done..]);
         let Some(&(longest, _)) = lengths.last() else { return Ok(()) };
         let problem = self.sweep.reader.problem(&self.sweep.points[longest])?;
         let areas: Vec<usize> = lengths.iter().map(|&(_, area)| area).collect();
@@ -271,7 +271,7 @@ impl Runner<'_> {
         frontier::count_prefixes(&problem, order, &areas, modulus, control, &mut |at, count| {
             let (place, cells) = lengths[at];
             let (count, engine) = (count.to_string(), Engine::Frontier.to_string());
-            let seconds = seconds_since(std::mem::replace(&mut started, Instant::now()));
+            let seconds = seconds_since(started);
             *done += 1;
             let counts = Counts { count, by: Vec::new(), cells, engine, seconds, checked: None };
             self.send(place, Row::Done(counts))

@@ -75,7 +75,7 @@ pub struct Counts {
     pub cells: usize,
     /// The engine, or `symmetry` for a count that was taken from a like point.
     pub engine: String,
-    /// In a pass that gives many lengths, the time since the previous one.
+    /// In a pass that gives many lengths, the time since the pass began.
     pub seconds: f64,
     /// The route of the second count, if there was one.
     #[serde(default, skip_serializing_if = "Option::is_none")]

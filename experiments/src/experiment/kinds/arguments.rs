@@ -1,0 +1,93 @@
+//! What each way of deciding a board costs: the methods of `explain`, and a SAT solver.
+
+use std::io::{self, BufWriter, Write};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use serde::Deserialize;
+use tilecount_search::explain::export::{Export, Format};
+use tilecount_search::explain::{self, Method, Verdict};
+use tilecount_search::{Control, Error, Problem, Result};
+
+use super::{boards, problem, timed};
+use crate::Table;
+
+const SOLVER: &str = "cadical";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Arguments {
+    board: String,
+    #[serde(default = "super::domino")]
+    tiles: String,
+    quick_cells: usize,
+    cases: Vec<Case>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Case {
+    /// A method of `explain`, or the solver, which a quick run leaves out.
+    method: String,
+    over: Vec<String>,
+}
+
+impl Arguments {
+    pub fn measure(&self, quick: bool, control: &Control) -> Result<Table> {
+        let mut table = Table::new(["method", "board", "rows", "cells", "verdict", "seconds"]);
+        for Case { method: name, over } in &self.cases {
+            let method = Method::ALL.into_iter().find(|method| method.name() == name);
+            if method.is_none() && name != SOLVER {
+                return Err(Error::input(format!(
+                    "'{name}' is neither a method of explain nor {SOLVER}"
+                )));
+            }
+            for (board, region) in boards(&self.board, over)? {
+                if quick && (method.is_none() || region.area() > self.quick_cells) {
+                    continue;
+                }
+                let problem = problem(&region, &self.tiles)?;
+                let (verdict, seconds) = match method {
+                    Some(method) => {
+                        timed(|| Ok(explain::by_method(&problem, method, control)?.verdict))?
+                    }
+                    None => solve(&problem, control)?,
+                };
+                let (rows, cells) = (region.size().rows, region.area());
+                table.push([&name, &board, &rows, &cells, &verdict.name(), &seconds]);
+            }
+        }
+        Ok(table)
+    }
+}
+
+/// The solver's verdict on the exported formula, and its seconds.
+fn solve(problem: &Problem, control: &Control) -> Result<(Verdict, String)> {
+    let failed = |error: io::Error| {
+        Error::input(format!("cannot run {SOLVER}: {error}; install it, or use --quick"))
+    };
+    let formula = tempfile::NamedTempFile::new().map_err(failed)?;
+    let mut out = BufWriter::new(formula.as_file());
+    let written = Export::new(problem, Format::Cnf, control)?.write(&mut out);
+    written.and_then(|()| out.flush()).map_err(failed)?;
+    let mut command = Command::new(SOLVER);
+    command.args(["-q", "-n"]).arg(formula.path()).stdout(Stdio::null());
+    timed(|| {
+        let mut solver = command.spawn().map_err(failed)?;
+        loop {
+            let status = solver.try_wait().map_err(failed)?;
+            if let Err(stop) = control.check() {
+                let _ = solver.kill().and_then(|()| solver.wait());
+                return Err(stop);
+            }
+            match status.map(|status| (status.code(), status)) {
+                None => std::thread::sleep(Duration::from_micros(500)),
+                Some((Some(10), _)) => return Ok(Verdict::Tileable),
+                Some((Some(20), _)) => return Ok(Verdict::Untileable),
+                Some((_, status)) => {
+                    return Err(Error::input(format!("{SOLVER} failed: {status}")));
+                }
+            }
+        }
+    })
+}

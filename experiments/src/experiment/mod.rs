@@ -1,0 +1,190 @@
+//! Named experiments. Each is declared in a TOML file, as tables to measure and plots of them.
+
+mod kinds;
+mod meter;
+mod plots;
+mod provenance;
+mod records;
+mod verify;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Deserialize;
+use tilecount_bitboard::text;
+use tilecount_search::{Control, Error, Result, files};
+
+use crate::Table;
+use provenance::Provenance;
+
+/// The declarations are built in, so that an installed program has them.
+const DECLARED: [(&str, &str); 8] = [
+    ("mutilated", include_str!("../../mutilated.toml")),
+    ("two-squares", include_str!("../../two-squares.toml")),
+    ("near-misses", include_str!("../../near-misses.toml")),
+    ("sizes", include_str!("../../sizes.toml")),
+    ("pruning", include_str!("../../pruning.toml")),
+    ("parity-blind", include_str!("../../parity-blind.toml")),
+    ("arguments", include_str!("../../arguments.toml")),
+    ("records", include_str!("../../records.toml")),
+];
+
+/// An experiment, as declared.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Experiment {
+    /// Its folder's name under the results.
+    #[serde(skip)]
+    pub name: String,
+    /// What it finds out, in a line.
+    pub title: String,
+    #[serde(default, rename = "table")]
+    tables: Vec<Measurement>,
+    #[serde(default, rename = "plot")]
+    plots: Vec<plots::Plot>,
+    #[serde(default)]
+    series: Vec<records::Series>,
+    /// How it was asked for.
+    #[serde(skip)]
+    argument: String,
+}
+
+#[derive(Deserialize)]
+struct Measurement {
+    name: FileName,
+    #[serde(flatten)]
+    kind: kinds::Kind,
+}
+
+/// A name that can only mean a file in the experiment's own folder.
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "String")]
+struct FileName(String);
+
+impl TryFrom<String> for FileName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+        if name.is_empty() || !name.chars().all(is_plain) {
+            return Err(format!("the name '{name}' may hold only letters, digits, - and _"));
+        }
+        Ok(Self(name))
+    }
+}
+
+/// What experiments run in.
+pub struct Setting<'a> {
+    /// The folder that holds a folder for each experiment.
+    pub results: &'a Path,
+    /// Measure only the small cases.
+    pub quick: bool,
+    /// The time limit for each table, and for each term of a series.
+    pub timeout: Option<Duration>,
+    /// The other limits.
+    pub control: &'a Control,
+    /// Hears what is being done.
+    pub note: &'a (dyn Fn(String) + Sync),
+}
+
+impl Setting<'_> {
+    fn limited(&self) -> Control {
+        self.timeout.into_iter().fold(self.control.clone(), Control::with_timeout)
+    }
+}
+
+impl Experiment {
+    /// Every built-in experiment.
+    pub fn all() -> Result<Vec<Self>> {
+        DECLARED.iter().map(|(name, _)| Self::find(name)).collect()
+    }
+
+    /// A built-in experiment by name, or one declared in a `.toml` file. `/SERIES` after either
+    /// keeps one series of records.
+    pub fn find(argument: &str) -> Result<Self> {
+        let split = argument.rsplit_once('/').filter(|(_, series)| !series.contains('.'));
+        let (source, only) =
+            split.map_or((argument, None), |(source, series)| (source, Some(series)));
+        let (name, text) = if let Some(stem) = source.strip_suffix(".toml") {
+            let name = stem.rsplit(std::path::is_separator).next().unwrap_or(stem);
+            (FileName::try_from(name.to_owned()).map_err(Error::input)?.0, text::read_text(source)?)
+        } else {
+            let found = DECLARED.iter().find(|(name, _)| name.eq_ignore_ascii_case(source));
+            let (name, text) = found.ok_or_else(|| {
+                let known = DECLARED.map(|(name, _)| name).join(", ");
+                Error::input(format!(
+                    "unknown experiment '{source}'; name a .toml file, or {known}"
+                ))
+            })?;
+            ((*name).to_owned(), (*text).to_owned())
+        };
+        let invalid = |why: &dyn std::fmt::Display| Error::input(format!("{source}: {why}"));
+        let mut experiment: Self = toml::from_str(&text).map_err(|why| invalid(&why))?;
+        let tables = experiment.tables.iter().map(|table| &table.name.0);
+        let names: Vec<_> = tables.chain(experiment.series.iter().map(|one| &one.name.0)).collect();
+        if let Some(at) = (0..names.len()).find(|&at| names[..at].contains(&names[at])) {
+            return Err(invalid(&format_args!("the name {} is used twice", names[at])));
+        }
+        if let Some(only) = only {
+            experiment.series.retain(|series| series.name.0.eq_ignore_ascii_case(only));
+            experiment
+                .series
+                .first()
+                .ok_or_else(|| invalid(&format_args!("no series is named {only}")))?;
+        }
+        Ok(Self { name, argument: argument.into(), ..experiment })
+    }
+
+    /// Whether it may take hours, and so is verified only when it is named.
+    pub fn is_long(&self) -> bool {
+        !self.series.is_empty()
+    }
+
+    /// Measures, and writes the results. Returns their folder.
+    pub fn run(&self, setting: &Setting) -> Result<PathBuf> {
+        let folder = setting.results.join(&self.name);
+        if setting.quick && self.is_long() {
+            return Err(Error::input(format!("{} has no quick form; name one series", self.name)));
+        }
+        if setting.quick && Provenance::read(&folder).is_ok_and(|earlier| !earlier.quick) {
+            return Err(Error::input(format!(
+                "a quick run would replace the full results in {}; give --out another folder",
+                folder.display()
+            )));
+        }
+        make_folder(&folder)?;
+        records::run(&self.series, &folder, setting)?;
+        if !self.tables.is_empty() {
+            self.write(&self.measure(setting.quick, setting)?, &folder, setting)?;
+        }
+        Ok(folder)
+    }
+
+    fn measure(&self, quick: bool, setting: &Setting) -> Result<Vec<(&str, Table)>> {
+        let mut tables = Vec::new();
+        for Measurement { name: FileName(name), kind } in &self.tables {
+            (setting.note)(format!("{}: {name}", self.name));
+            tables.push((name.as_str(), kind.measure(quick, &setting.limited())?));
+        }
+        Ok(tables)
+    }
+
+    fn write(&self, tables: &[(&str, Table)], folder: &Path, setting: &Setting) -> Result<()> {
+        for (name, table) in tables {
+            files::write(&folder.join(format!("{name}.csv")), table.to_csv())?;
+        }
+        Provenance::now(&self.argument, setting.quick).write(folder)?;
+        self.plots.iter().try_for_each(|plot| plot.write(tables, folder))
+    }
+}
+
+fn make_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)
+        .map_err(|error| Error::input(format!("cannot make {}: {error}", folder.display())))
+}
+
+fn read_table(path: &Path) -> Result<Table> {
+    Table::from_csv(&text::read_text(path)?)
+        .map_err(|error| Error::input(format!("{} is damaged: {error}", path.display())))
+}
