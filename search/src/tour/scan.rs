@@ -27,18 +27,18 @@ pub(super) struct Step {
 }
 
 /// The steps of a scan.
-pub(super) struct Scan<'a> {
-    board: &'a Problem,
+pub(super) struct Scan {
     edges: Lists<PlacementId>,
     order: Order,
+    ranks: Vec<u32>,
     done: usize,
-    /// Sorted across the scan, so that on a flat board the paths behind it never cross.
+    /// Sorted by rank.
     frontier: Vec<(PlacementId, Mask)>,
 }
 
-impl<'a> Scan<'a> {
+impl Scan {
     /// The scan that cuts the fewest edges.
-    pub(super) fn new(board: &'a Problem) -> Result<Self> {
+    pub(super) fn new(board: &Problem) -> Result<Self> {
         let edges = board.covering();
         // A diagonal front cuts twice as many edges as a straight one.
         let scans =
@@ -54,7 +54,8 @@ impl<'a> Scan<'a> {
                 Mask::BITS
             )));
         }
-        Ok(Self { board, edges, order, done: 0, frontier: Vec::new() })
+        let ranks = ranks(board, &edges, &order);
+        Ok(Self { edges, order, ranks, done: 0, frontier: Vec::new() })
     }
 
     fn plugs(&self, edges: &[PlacementId]) -> Vec<Plug> {
@@ -65,13 +66,9 @@ impl<'a> Scan<'a> {
         });
         plugs.filter(|plug| edges.contains(&plug.edge)).collect()
     }
-
-    fn across(&self, edge: PlacementId) -> u32 {
-        self.board.covers[edge as usize].iter().map(|&cell| self.order.across[cell as usize]).sum()
-    }
 }
 
-impl Iterator for Scan<'_> {
+impl Iterator for Scan {
     type Item = Step;
 
     fn next(&mut self) -> Option<Step> {
@@ -82,12 +79,60 @@ impl Iterator for Scan<'_> {
         self.frontier.retain(|(edge, _)| !edges.contains(edge));
         for &edge in edges.iter().filter(|&&edge| incoming.iter().all(|plug| plug.edge != edge)) {
             let used = self.frontier.iter().fold(0 as Mask, |used, (_, bit)| used | bit);
-            let at = self.frontier.partition_point(|open| self.across(open.0) <= self.across(edge));
+            let rank = |edge: PlacementId| self.ranks[edge as usize];
+            let at = self.frontier.partition_point(|&(open, _)| rank(open) < rank(edge));
             self.frontier.insert(at, (edge, 1 << used.trailing_ones()));
         }
         let is_last = self.done == self.order.cells.len();
         Some(Step { cell, incoming, outgoing: self.plugs(edges), is_last })
     }
+}
+
+/// Each edge's place along the frontier, on a board that is in one piece.
+///
+/// Any order gives the right count, but in this one the paths of a planar board never cross, which
+/// keeps the patterns few. It is the order in which a walk round a spanning tree meets the edges,
+/// where the tree spans each part of the passed cells at every step.
+fn ranks(board: &Problem, edges: &Lists<PlacementId>, order: &Order) -> Vec<u32> {
+    let geometry = board.geometry.as_ref().expect("the steps were laid on a board");
+    let times = order.positions();
+    let beyond = |edge: PlacementId, cell: CellId| {
+        let pair = &board.covers[edge as usize];
+        pair[0] ^ pair[1] ^ cell
+    };
+    let is_earlier = |a: CellId, b: CellId| times[a as usize] < times[b as usize];
+    let mut is_branch = vec![false; board.covers.len()];
+    let mut leaders: Vec<CellId> = (0..board.cells.len() as u32).collect();
+    for &cell in &order.cells {
+        for &edge in edges[cell as usize].iter().filter(|&&e| is_earlier(beyond(e, cell), cell)) {
+            // A part is led by its latest cell.
+            let mut member = beyond(edge, cell) as usize;
+            while member != cell as usize {
+                let leader = std::mem::replace(&mut leaders[member], cell) as usize;
+                is_branch[edge as usize] |= leader == member;
+                member = if leader == member { cell as usize } else { leader };
+            }
+        }
+    }
+    // Round a cell: forwards along each axis, then backwards along each.
+    let bearing = |edge: PlacementId, cell: CellId| {
+        let label = geometry.labels[edge as usize];
+        (label.origin != board.cells[cell as usize], label.pose)
+    };
+    let mut ranks = vec![0; board.covers.len()];
+    let (mut cell, mut facing) = (order.cells[0], (true, u32::MAX));
+    for rank in 0..2 * ranks.len() as u32 {
+        let turn = |&edge: &PlacementId| (bearing(edge, cell) <= facing, bearing(edge, cell));
+        let edge = edges[cell as usize].iter().copied().min_by_key(turn).expect("no cell is alone");
+        if is_earlier(cell, beyond(edge, cell)) {
+            ranks[edge as usize] = rank;
+        }
+        if is_branch[edge as usize] {
+            cell = beyond(edge, cell);
+        }
+        facing = bearing(edge, cell);
+    }
+    ranks
 }
 
 /// An estimate of the work, and the most edges that are cut at once.

@@ -108,6 +108,14 @@ fn counts_of_many_words_are_exact() {
 }
 
 #[test]
+fn a_ring_is_followed_round_with_paths_that_do_not_cross() {
+    let mut ring = text::board("30x30").unwrap();
+    (0..22 * 22).for_each(|at| _ = ring.remove(Cell::flat(4 + at / 22, 4 + at % 22)));
+    let tours = count(&ring, Ends::Closed, &control()).unwrap();
+    assert!(tours.count > BigUint::ZERO && tours.states < 100_000, "{tours:?}");
+}
+
+#[test]
 fn numbrix_finds_exactly_the_tours_that_fit_the_clues() {
     let (mut random, mut seen) = (ChaCha8Rng::seed_from_u64(2), [0; 3]);
     for _ in 0..400 {

@@ -130,7 +130,7 @@ fn picture<'a>(problem: &'a Problem, explanation: &Explanation) -> Picture<'a> {
         Some(Evidence::Tiling(placements)) => Picture::of_tiling(geometry(problem), placements),
         _ => Picture::new(&geometry(problem).region),
     };
-    picture.caption(&explanation.reason);
+    picture.caption(format!("{} ({})", explanation.verdict.name(), explanation.method.name()));
     match &explanation.figure {
         Figure::Bare => {}
         Figure::Numbers(numbers) => {
