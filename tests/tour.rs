@@ -49,7 +49,10 @@ fn a_shown_tour_runs_from_the_first_cell_to_the_last() {
 #[test]
 fn numbrix_says_whether_its_solution_is_unique() {
     let solve = |clues: &str| run_with_input("tour 3x3 --clues -", clues);
-    assert_eq!(solve("1 . 3\n_ 9 -\n0, ., 5\n").answer(), "unique\n1 2 3\n8 9 4\n7 6 5");
+    for clues in ["1 . 3\n_ 9 -\n0 . 5\n", "Monday\r\n1;;3\r\n;9;\r\n;;5", "1\t\t3\n\t9\n\t\t5"] {
+        assert_eq!(solve(clues).answer(), "unique\n1 2 3\n8 9 4\n7 6 5");
+    }
+    assert!(solve(",,\n,9,\n,,").answer().starts_with("ambiguous\n"));
     assert!(solve("1 . .\n. 9 .\n. . .").answer().starts_with("ambiguous\n"));
     assert_eq!(solve(". 1 .\n. . .\n. . .").answer(), "unsolvable");
 }
@@ -60,6 +63,7 @@ fn bad_clues_are_refused_with_their_place() {
     solve("1 .\n").fails(2, "the board has 2 rows, the clues 1");
     solve("1 .\n\n. . .").fails(2, "line 3: the board has 2 columns, this line 3");
     solve("1 x\n. .").fails(2, "line 1: 'x' is not a blank");
+    solve("1\n. .").fails(2, "line 1: the board has 2 columns, this line 1");
     solve("4 .\n. .").fails(2, "a number up to 3");
     solve("1 1\n. .").fails(2, "1 stands at both 0,0 and 0,1");
     solve(". .\n. 2").fails(2, "where the board has no cell");

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use tilecount_bitboard::{Cell, Region};
+use tilecount_bitboard::{Cell, Region, text};
 
 use crate::{Error, Result};
 
@@ -12,21 +12,24 @@ pub struct Clues(pub(super) Vec<(Cell, usize)>);
 
 impl Clues {
     /// Reads a line for each row of the board's box, layer after layer, with a number or a blank
-    /// (`.`, `_`, `-` or `0`) for each column. Spaces or commas lie between.
-    pub fn parse(text: &str, region: &Region) -> Result<Self> {
+    /// (`.`, `_`, `-`, `0` or an empty field) for each column, as [`text::table`] splits them.
+    pub fn parse(source: &str, region: &Region) -> Result<Self> {
         let size = region.size();
         let (area, rows) = (region.area(), size.rows * size.layers);
-        let lines: Vec<_> = (1..).zip(text.lines()).filter(|(_, l)| !l.trim().is_empty()).collect();
+        let lines = text::table(source)?;
+        let texts: Vec<&str> = source.lines().collect();
         if lines.len() != rows {
             let found = lines.len();
             return Err(Error::input(format!("the board has {rows} rows, the clues {found}")));
         }
         let (mut clues, mut seen) = (Vec::new(), HashMap::new());
-        for (row, (line, text)) in lines.into_iter().enumerate() {
+        for (row, text::Row { line, fields: words }) in lines.into_iter().enumerate() {
             let fail = |cause: String| Err(Error::input(format!("line {line}: {cause}")));
-            let words = text.split(|c: char| c == ',' || c.is_whitespace());
-            let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
-            if words.len() != size.columns {
+            // A spreadsheet leaves out the last blanks of a row. Between spaces, a missing entry
+            // is a slip that would shift the numbers after it.
+            let may_be_short =
+                texts.get(line - 1).is_some_and(|l| l.contains([',', ';', '\t', '|']));
+            if words.len() > size.columns || words.len() < size.columns && !may_be_short {
                 let (wanted, found) = (size.columns, words.len());
                 return fail(format!("the board has {wanted} columns, this line {found}"));
             }
