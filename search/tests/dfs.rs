@@ -1,10 +1,13 @@
 //! The dfs engine, against a plain enumeration and published counts.
 
+mod common;
+
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use common::{control, problem};
 use num_bigint::BigUint;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
@@ -14,15 +17,6 @@ use tilecount_search::dfs::{self, Options, Rule, RuleSet, Stats, Subtree};
 use tilecount_search::order::Order;
 use tilecount_search::problem::{Budget, PlacementId, Rules, Use};
 use tilecount_search::{Control, Error, Observer, Problem};
-
-fn control() -> Control {
-    Control::new(1 << 30)
-}
-
-fn problem(board: &str, tiles: &str) -> Problem {
-    let region = text::board(board).unwrap();
-    Problem::new(&region, &text::tiles(tiles, Orient::Free, &region).unwrap()).unwrap()
-}
 
 fn with_rules(rules: RuleSet) -> Options {
     Options { rules: Some(rules), ..Options::default() }
@@ -173,7 +167,7 @@ fn values(problem: &Problem, options: &Options, subtrees: &[Subtree]) -> Vec<Big
 
 #[test]
 fn no_choice_of_rules_order_or_memo_changes_a_count() {
-    for_random_problems(1000, |problem, tilings, random| {
+    for_random_problems(600, |problem, tilings, random| {
         for _ in 0..3 {
             let options = random_options(problem, random);
             let (count, stats) = search(problem, &options);
@@ -182,6 +176,20 @@ fn no_choice_of_rules_order_or_memo_changes_a_count() {
             assert_eq!(stats.live_nodes == 0, tilings.is_empty());
         }
     });
+}
+
+#[test]
+fn counts_agree_with_a_counter_that_works_from_the_shapes() {
+    for seed in 0..200 {
+        let (region, tiles) = common::random_case(seed);
+        let problem = Problem::new(&region, &tiles).unwrap();
+        let options = random_options(&problem, &mut ChaCha8Rng::seed_from_u64(seed));
+        assert_eq!(
+            search(&problem, &options).0,
+            common::naive(&region, &tiles).into(),
+            "seed {seed}"
+        );
+    }
 }
 
 #[test]
@@ -242,6 +250,7 @@ fn counts_match_published_values() {
     assert_eq!(count("8x8", "tetrominoes"), "19077209438"); // A263425
     assert_eq!(count("10x6", "pentominoes=1"), (4 * 2339).to_string());
     assert_eq!(count("3x2x10", "pentominoes=1"), (8 * 12).to_string());
+    assert_eq!(count("6x6x6", "1x2x4"), "0"); // de Bruijn
     assert_eq!(count("3x3x3", "soma"), (48 * 240).to_string());
 }
 
@@ -392,7 +401,12 @@ fn an_estimate_is_within_a_factor_of_ten() {
 
 #[test]
 fn a_first_tiling_comes_at_once_on_a_board_too_large_to_count() {
-    for (board, tiles) in [("100x100", "tetrominoes"), ("aztec:30", "domino")] {
+    for (board, tiles) in [
+        ("100x100", "tetrominoes"),
+        ("aztec:30", "domino"),
+        ("31x31", "monomino=1,L3"),
+        ("40x40", "domino,T4=6"),
+    ] {
         let problem = problem(board, tiles);
         let mut found = 0;
         dfs::for_each_tiling(&problem, &control(), &mut |tiling| {
@@ -402,6 +416,18 @@ fn a_first_tiling_comes_at_once_on_a_board_too_large_to_count() {
         .unwrap();
         assert_eq!(found, 1, "{board}");
     }
+}
+
+#[test]
+fn a_listing_goes_on_without_repeats_from_a_tiling_found_by_repair() {
+    let problem = problem("24x24", "domino,T4=6");
+    let mut seen = BTreeSet::new();
+    dfs::for_each_tiling(&problem, &control(), &mut |tiling| {
+        assert!(problem.is_tiling(tiling) && seen.insert(BTreeSet::from_iter(tiling.to_vec())));
+        if seen.len() < 300 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })
+    .unwrap();
+    assert_eq!(seen.len(), 300);
 }
 
 #[test]

@@ -13,6 +13,9 @@ use crate::{Control, Reservation, Result};
 /// tip that was asked for.
 const PATIENCE: usize = 16;
 
+/// It stops at a weight like this too: past a word, equal states could no longer merge.
+const HEAVIEST: u64 = 1 << 56;
+
 pub(super) struct Node<C, U> {
     pub state: State<C, U>,
     /// The number of ways to get here.
@@ -33,6 +36,8 @@ pub(super) struct Crown<C, U> {
     pub nodes: Vec<Node<C, U>>,
     /// The nodes that were not expanded. Their weighted counts sum to that of the roots.
     pub tips: Vec<usize>,
+    /// Whether the search stayed a few states wide, however deep the crown went.
+    pub is_narrow: bool,
     /// From parent to child, ascending by parent.
     edges: Vec<(usize, usize)>,
     memory: Reservation,
@@ -49,7 +54,13 @@ impl<C: Bits, U: Bits> Crown<C, U> {
         control: &Control,
     ) -> Result<Self> {
         let memory = control.reserve(0)?;
-        let mut crown = Self { nodes: Vec::new(), tips: Vec::new(), edges: Vec::new(), memory };
+        let mut crown = Self {
+            nodes: Vec::new(),
+            tips: Vec::new(),
+            is_narrow: false,
+            edges: Vec::new(),
+            memory,
+        };
         for (index, Subtree { placements, weight }) in roots.iter().enumerate() {
             let (weight, placed, origin) = (*weight, placements.len(), Origin::Root(index));
             let state = space.root(placements, &mut stats.pruned);
@@ -62,6 +73,9 @@ impl<C: Bits, U: Bits> Crown<C, U> {
             && crown.tips.len() + crown.nodes.len() - next < at_least
             && next < at_least.saturating_mul(PATIENCE)
         {
+            if node.weight > HEAVIEST {
+                break;
+            }
             if next % 64 == 0 {
                 control.check()?;
                 let each = size_of::<Node<C, U>>() + node.state.heap_bytes();
@@ -73,7 +87,7 @@ impl<C: Bits, U: Bits> Crown<C, U> {
             waiting.remove(&node.state);
             if space.is_complete(&node.state) {
                 crown.tips.push(next);
-            } else if space.expand(&node.state, 0, &mut scratch) {
+            } else if space.expand(&node.state, 0, &mut scratch).is_some() {
                 stats.add_nodes(node.placed, 1);
             }
             for state in scratch.children.drain(..) {
@@ -95,6 +109,7 @@ impl<C: Bits, U: Bits> Crown<C, U> {
             next += 1;
         }
         crown.tips.extend(next..crown.nodes.len());
+        crown.is_narrow = crown.tips.len() < at_least / 4;
         *stats += Stats { pruned: scratch.cuts, ..Stats::default() };
         Ok(crown)
     }

@@ -2,10 +2,14 @@
 //!
 //! A beam of states stands for all those of its depth. While they all fit in it the figures are
 //! exact. After that, the states of the next depth are the beam's children scaled up, less those
-//! that the memo would merge. How many those are is judged from the twins within the sample, by Chao's
-//! estimate of unseen species.
+//! that the memo would merge. That share is guessed twice. The twins within the sample give Chao's
+//! estimate of unseen species, which is too low because the sample's states are relatives. The entropy
+//! of the sample's bits gives one that is too high, because the bits are not independent. The guess is
+//! the geometric mean.
 
-use foldhash::{HashMap, HashMapExt};
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
 
 use super::Subtree;
 use super::bits::Bits;
@@ -14,11 +18,14 @@ use super::state::State;
 use super::width::Job;
 use crate::{Control, Result};
 
+/// Keeps every sum and product finite.
+const MOST_STATES: f64 = 1e100;
+
 /// The size of a search.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     /// The states that it will visit. Unless `is_exhaustive`, this is rough: the sample sees little
-    /// of what a memo saves, and the figure can be out by a factor of ten or more.
+    /// of what a memo saves. It can be out by a factor of ten, and by more on a large board.
     pub nodes: f64,
     /// Whether the sample held every state.
     pub is_exhaustive: bool,
@@ -42,36 +49,56 @@ impl Job for Sample<'_> {
         let mut scratch = Scratch::default();
         let root = |root: &Subtree| space.root(&root.placements, &mut scratch.cuts);
         let mut beam: Vec<State<C, U>> = self.roots.iter().filter_map(root).collect();
-        let mut estimate = Estimate { nodes: 0.0, is_exhaustive: true };
-        // The number of states that one in the beam stands for.
-        let mut scale = 1.0;
+        let mut is_exhaustive = true;
+        // By the low and by the high guess: the nodes so far, and how many states one in the beam stands for.
+        let (mut nodes, mut scales) = ([0.0; 2], [1.0; 2]);
+        let hasher = FixedState::default();
         while !beam.is_empty() {
             control.check()?;
-            for state in beam.drain(..) {
-                let is_visited = space.is_complete(&state) || space.expand(&state, 0, &mut scratch);
-                estimate.nodes += if is_visited { scale } else { 0.0 };
-            }
-            let mut states = scratch.children.len() as f64 * scale;
-            if self.merge {
-                let mut times =
-                    HashMap::<State<C, U>, usize>::with_capacity(scratch.children.len());
-                scratch.children.drain(..).for_each(|child| *times.entry(child).or_default() += 1);
-                let seen = |n: usize| times.values().filter(|&&times| times == n).count() as f64;
-                let (once, twice) = (seen(1), seen(2));
-                let unseen = once * once * (scale - 1.0) / (2.0 * twice * scale + once).max(1.0);
-                states = times.len() as f64 + unseen;
-                beam.extend(times.into_keys());
-                beam.sort_unstable_by_key(|state| {
-                    state.scrambled().wrapping_mul(state.scrambled())
-                });
-            } else {
-                beam.append(&mut scratch.children);
-                beam.sort_unstable_by_key(State::scrambled);
-            }
-            estimate.is_exhaustive &= beam.len() <= width;
-            beam.truncate(width);
-            scale = (states / beam.len().max(1) as f64).min(f64::MAX.sqrt());
+            let is_visited = |state: &State<C, U>| {
+                space.is_complete(state) || space.expand(state, 0, &mut scratch).is_some()
+            };
+            let visited = beam.drain(..).filter(is_visited).count() as f64;
+            nodes = [0, 1].map(|guess| nodes[guess] + visited * scales[guess]);
+            let hashes: Vec<u64> =
+                scratch.children.iter().map(|child| hasher.hash_one(child)).collect();
+            let (mut distinct, low) = census(&hashes, self.merge, scales[0]);
+            let variety =
+                if self.merge { entropy(&scratch.children).exp2() } else { f64::INFINITY };
+            let seen = distinct.len() as f64;
+            let [low, high] = [low, seen * scales[1]].map(|states| states.min(variety).max(seen));
+            is_exhaustive &= distinct.len() <= width;
+            distinct.truncate(width);
+            beam.extend(distinct.iter().map(|&index| scratch.children[index].clone()));
+            scratch.children.clear();
+            scales = [low, high].map(|states| (states / beam.len().max(1) as f64).min(MOST_STATES));
         }
-        Ok(estimate)
+        Ok(Estimate { nodes: (nodes[0] * nodes[1]).sqrt(), is_exhaustive })
     }
+}
+
+/// The indices of the distinct `hashes` in a shuffled order, and the number of states that they are a
+/// sample of, if each parent stood for `scale`.
+fn census(hashes: &[u64], merge: bool, scale: f64) -> (Vec<usize>, f64) {
+    let mut sorted: Vec<(u64, usize)> = hashes.iter().copied().zip(0..).collect();
+    sorted.sort_unstable();
+    let twins = || sorted.chunk_by(|a, b| merge && a.0 == b.0);
+    let seen = |times: usize| twins().filter(|twins| twins.len() == times).count() as f64;
+    let (once, twice) = (seen(1), seen(2));
+    let unseen = once * once * (scale - 1.0) / (2.0 * twice * (scale - 1.0) + once).max(1.0);
+    (twins().map(|twins| twins[0].1).collect(), twins().count() as f64 + unseen)
+}
+
+/// The sum of the entropies of the states' bits, each taken alone.
+fn entropy<C: Bits, U: Bits>(states: &[State<C, U>]) -> f64 {
+    let Some(first) = states.first() else { return 0.0 };
+    let cells = first.cells.capacity();
+    let mut ones = vec![0u32; cells + first.used.capacity()];
+    for state in states {
+        state.cells.iter().for_each(|bit| ones[bit] += 1);
+        state.used.iter().for_each(|bit| ones[cells + bit] += 1);
+    }
+    let shares = ones.iter().map(|&ones| f64::from(ones) / states.len() as f64);
+    let uncertain = shares.filter(|&share| 0.0 < share && share < 1.0);
+    uncertain.map(|p| -p * p.log2() - (1.0 - p) * (1.0 - p).log2()).sum()
 }

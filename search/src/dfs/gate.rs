@@ -1,50 +1,69 @@
 //! Decides, for one depth of the search, whether the memo pays there.
 //!
-//! Near the leaves of a puzzle, states seldom recur and are cheaper to search than to look up. A
-//! shut gate still lets a fixed sample of the states through, and so notices when that changes.
+//! Near the leaves, states are cheaper to search again than to look up, and in a puzzle they seldom
+//! recur. A fixed sample of the states always uses the memo, and so shows what hits there would be if
+//! all of them did.
 
 use super::bits::Bits;
 use super::state::State;
 
-/// Lookups between two decisions.
-const PERIOD: u32 = 1024;
+/// Sampled lookups between two decisions.
+const PERIOD: u32 = 128;
 
-/// A shut gate lets through one state in two to this power.
-const SAMPLE_BITS: u32 = 6;
+/// The sample is one state in two to this power.
+const SAMPLE_BITS: u32 = 5;
 
-/// A lookup and an insertion take about as long as this many nodes of a scan.
-const MEMO_COST: u64 = 6;
+/// What a lookup must save, in steps of a scan. It costs a little more, but hits grow as a search goes on.
+const MEMO_COST: f32 = 3.0;
 
-#[derive(Clone, Default)]
+/// An effort past this is worth any lookup. The cap keeps sums finite.
+const GREAT_EFFORT: f32 = 1e6;
+
+#[derive(Clone)]
 pub(super) struct Gate {
     is_shut: bool,
+    lookups: u32,
     hits: u32,
-    misses: u32,
-    /// The work below the misses.
-    work: u64,
+    /// A running mean of the steps that a state of this depth would take with no memo at all. The
+    /// steps that it does take would undervalue the memo just where it works best.
+    effort: f32,
+}
+
+impl Default for Gate {
+    fn default() -> Self {
+        Self { is_shut: false, lookups: 0, hits: 0, effort: 1e3 }
+    }
 }
 
 impl Gate {
+    /// Whether to look the state up, and to store it if it is new.
     #[inline(always)]
-    pub fn admits<C: Bits, U: Bits>(&self, state: &State<C, U>) -> bool {
-        !self.is_shut || state.scrambled() >> (64 - SAMPLE_BITS) == 0
-    }
-
-    #[inline(always)]
-    pub fn hit(&mut self) {
-        self.hits = self.hits.saturating_add(1);
-    }
-
-    #[inline(always)]
-    pub fn miss(&mut self, work: u64) {
-        self.misses += 1;
-        self.work += work;
-        if self.misses == PERIOD {
-            let (hits, misses) = (u64::from(self.hits), u64::from(self.misses));
-            let saved = hits.saturating_mul(self.work / misses + 1);
-            // Frequent hits keep the work below small, so that alone would undervalue them.
-            let pays = 2 * hits > misses || saved > MEMO_COST * (hits + misses);
-            *self = Self { is_shut: !pays, ..Self::default() };
+    pub fn admits<C: Bits, U: Bits>(&mut self, state: &State<C, U>) -> bool {
+        if !is_sampled(state) {
+            return !self.is_shut;
         }
+        if self.lookups == PERIOD {
+            self.is_shut = (self.hits as f32 * self.effort) < MEMO_COST * PERIOD as f32;
+            (self.lookups, self.hits) = (0, 0);
+        }
+        self.lookups += 1;
+        true
     }
+
+    /// Notes a hit, and returns the effort that it saved.
+    #[inline(always)]
+    pub fn hit<C: Bits, U: Bits>(&mut self, state: &State<C, U>) -> f32 {
+        self.hits += u32::from(is_sampled(state));
+        self.effort
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, effort: f32) {
+        self.effort += (effort.min(GREAT_EFFORT) - self.effort) / 128.0;
+    }
+}
+
+#[inline(always)]
+fn is_sampled<C: Bits, U: Bits>(state: &State<C, U>) -> bool {
+    state.scrambled() >> (64 - SAMPLE_BITS) == 0
 }

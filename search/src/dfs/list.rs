@@ -3,10 +3,12 @@
 use std::ops::ControlFlow;
 
 use super::bits::Bits;
-use super::memo::{Batch, Memo};
+use super::memo::{self, Batch, Memo};
 use super::number::Number;
+use super::repair::Repair;
 use super::space::{Scratch, Space};
 use super::state::State;
+use super::strategy::SMALL_BOARD;
 use super::width::Job;
 use crate::problem::PlacementId;
 use crate::{Control, Result};
@@ -16,6 +18,9 @@ const MEMO_BYTES: u64 = 64 << 20;
 
 /// A dead end that took fewer steps than this is not worth remembering.
 const WORTH_KEEPING: u64 = 8;
+
+/// Until it finds a tiling, the search takes turns of this many steps with a [`Repair`].
+const TURN: u64 = 4096;
 
 pub(super) type Visit<'a> = dyn FnMut(&[PlacementId]) -> ControlFlow<()> + 'a;
 
@@ -36,7 +41,9 @@ impl Job for List<'_, '_> {
         let dead = Memo::new(MEMO_BYTES.min(control.available() / 2), control)?;
         let (mut scratch, mut batch) = (Scratch::default(), Batch::default());
         let root = space.root(&[], &mut scratch.cuts);
-        scratch.children.extend(root);
+        scratch.children.extend(root.clone());
+        let (mut repair, mut guide) = (None, None);
+        let patience = (4 * space.layout.len() as u64).max(TURN);
         let mut frames: Vec<Frame<C, U>> = Vec::new();
         // The placements that led to each frame. The root's is a dummy.
         let mut path = Vec::new();
@@ -45,10 +52,30 @@ impl Job for List<'_, '_> {
             if step % 1024 == 0 {
                 control.check()?;
             }
+            // Until a tiling is shown, starting again repeats none.
+            if last_tiling == 0 && guide.is_none() && step > patience && step % TURN == 0 {
+                let repair = match &mut repair {
+                    Some(repair) => repair,
+                    none => none.insert(Repair::new(space.layout, control)?),
+                };
+                guide = repair
+                    .run(TURN as usize * if space.layout.len() > SMALL_BOARD { 8 } else { 1 });
+                if guide.is_some() {
+                    frames.clear();
+                    path.clear();
+                    scratch.children.clear();
+                    scratch.children.extend(root.clone());
+                }
+            }
             if let Some(frame) = frames.pop_if(|frame| frame.base == scratch.children.len()) {
                 path.pop();
                 if last_tiling < frame.since && step - frame.since >= WORTH_KEEPING {
-                    dead.insert(frame.state, &Number::ZERO, step - frame.since, &mut batch);
+                    dead.insert(
+                        frame.state,
+                        &Number::ZERO,
+                        memo::worth(frames.len(), step - frame.since),
+                        &mut batch,
+                    );
                 }
                 continue;
             }
@@ -60,10 +87,15 @@ impl Job for List<'_, '_> {
                 if self.0(&path[1..]).is_break() {
                     break;
                 }
-            } else if !dead.add_to(&state, &mut Number::ZERO.clone()) {
+            } else if dead.get(&state).is_none() {
                 space.expand(&state, frames.len(), &mut scratch);
                 // The tiles that end soonest leave the smoothest edge, so they are tried first.
-                scratch.children[base..].reverse();
+                let children = &mut scratch.children[base..];
+                children.reverse();
+                let guide: Option<&Vec<bool>> = guide.as_ref().filter(|_| last_tiling == 0);
+                let guided = guide
+                    .and_then(|guide| children.iter().position(|child| guide[child.note as usize]));
+                guided.into_iter().for_each(|index| children[index..].rotate_left(1));
             }
             frames.push(Frame { state, base, since: step });
         }

@@ -13,14 +13,28 @@ use super::number::Number;
 use super::state::State;
 use crate::{Control, Reservation, Result};
 
-/// The note of a key holds the logarithm of the work that the entry saves, under its time of birth.
+/// The note of a key holds the entry's [`worth`] in this many bits, under its time of birth.
 const WORTH_BITS: u32 = 6;
 
 /// A thread books its new entries once they take this much.
 const BATCH_BYTES: usize = 16 << 10;
 
+/// Counts this long belong to strips, which never return to old entries. Keeping some of those would
+/// leave holes in the heap that the ever longer counts cannot use.
+const LONG_COUNT_BYTES: usize = 512;
+
+/// Entries of greater worth are evicted later. A search that has lost entries at random repeats work
+/// that grows exponentially with the depth, but one that has every fourth layer whole repeats at most
+/// three tiles. So layers come first, and then the `work` that the entry took.
+#[inline(always)]
+pub(super) fn worth(depth: usize, work: u64) -> u32 {
+    depth.trailing_zeros().min(3) << 4 | (work | 1).ilog2().min(15)
+}
+
 pub(super) struct Memo<C, U> {
-    map: DashMap<State<C, U>, Number, FixedState>,
+    /// A map's size goes in powers of two. Several of them can fill any budget.
+    maps: Vec<DashMap<State<C, U>, Number, FixedState>>,
+    /// In all maps together.
     shards: usize,
     /// The number of batches booked.
     clock: AtomicU32,
@@ -29,8 +43,6 @@ pub(super) struct Memo<C, U> {
 
 struct Ledger {
     held: Batch,
-    /// The clock at the last eviction.
-    swept: u32,
     evictions: u64,
     memory: Reservation,
     limit: u64,
@@ -48,30 +60,50 @@ impl<C: Bits, U: Bits> Memo<C, U> {
 
     /// A memo of at most `limit` bytes.
     pub fn new(limit: u64, control: &Control) -> Result<Self> {
-        let shards = (32 * rayon::current_num_threads()).next_power_of_two();
-        let shards = shards.min(1 << ((limit >> 16).max(2).ilog2()));
-        let memory = control.reserve(0)?;
-        let ledger = Ledger { held: Batch::default(), swept: 0, evictions: 0, memory, limit };
+        let buckets = (limit / Self::ENTRY_BYTES as u64).max(1);
+        let maps = (buckets >> buckets.ilog2().saturating_sub(4)) as usize;
+        let shards =
+            rayon::current_num_threads().next_power_of_two().min(1 << (limit >> 22).max(1).ilog2())
+                * 2;
+        let map = |_| DashMap::with_hasher_and_shard_amount(FixedState::default(), shards);
+        let ledger =
+            Ledger { held: Batch::default(), evictions: 0, memory: control.reserve(0)?, limit };
         Ok(Self {
-            map: DashMap::with_hasher_and_shard_amount(FixedState::default(), shards),
-            shards,
+            maps: (0..maps).map(map).collect(),
+            shards: maps * shards,
             clock: AtomicU32::new(0),
             ledger: Mutex::new(ledger),
         })
     }
 
-    /// Adds the state's count to `sum`, if it is known.
     #[inline(always)]
-    pub fn add_to(&self, state: &State<C, U>, sum: &mut Number) -> bool {
-        self.map.get(state).map(|count| sum.add(&count)).is_some()
+    fn map(&self, state: &State<C, U>) -> &DashMap<State<C, U>, Number, FixedState> {
+        // A gate samples by the hash's top bits, so stir them into the rest.
+        let hash = state.scrambled().rotate_left(32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        &self.maps[(((hash >> 32) * self.maps.len() as u64) >> 32) as usize]
     }
 
-    /// Stores a count that took `work` nodes to find. False if another thread was first.
+    /// The state's count, if it is known.
     #[inline(always)]
-    pub fn insert(&self, state: State<C, U>, count: &Number, work: u64, batch: &mut Batch) -> bool {
-        let heap = state.heap_bytes() + count.heap_bytes();
-        let note = self.clock.load(Relaxed) << WORTH_BITS | (work | 1).ilog2();
-        let is_new = self.map.insert(State { note, ..state }, count.clone()).is_none();
+    pub fn get(&self, state: &State<C, U>) -> Option<Number> {
+        self.map(state).get(state).map(|count| count.clone())
+    }
+
+    /// False if another thread was first.
+    #[inline(never)]
+    pub fn insert(
+        &self,
+        state: State<C, U>,
+        count: &Number,
+        worth: u32,
+        batch: &mut Batch,
+    ) -> bool {
+        // A shared count is booked already, with the entry that it came from.
+        let (digits, owners) = count.heap_bytes();
+        let heap = state.heap_bytes() + if owners == 1 { digits } else { 0 };
+        let worth = if digits > LONG_COUNT_BYTES { 0 } else { worth };
+        let note = self.clock.load(Relaxed) << WORTH_BITS | worth;
+        let is_new = self.map(&state).insert(State { note, ..state }, count.clone()).is_none();
         if is_new {
             batch.entries += 1;
             batch.heap += heap;
@@ -111,27 +143,44 @@ impl<C: Bits, U: Bits> Memo<C, U> {
         had_entries
     }
 
-    /// Keeps under half: the newest entries, which a long strip lives on, and those that save most.
+    /// Keeps at most five eighths for their worth, and the newest eighth, which a long strip lives on.
     fn evict(&self, ledger: &mut Ledger) {
         let worth = |state: &State<C, U>| (state.note % (1 << WORTH_BITS)) as usize;
-        let mut entries_worth = [0; 1 << WORTH_BITS];
-        self.map.iter().for_each(|entry| entries_worth[worth(entry.key())] += 1);
-        let dearer = |worth: usize| entries_worth[worth..].iter().sum::<usize>();
-        let dear = (0..1 << WORTH_BITS).find(|&worth| dearer(worth) <= ledger.held.entries / 4);
-        let now = self.clock.load(Relaxed);
-        let recent = now.wrapping_sub(std::mem::replace(&mut ledger.swept, now)) / 4;
-        let mut kept = Batch::default();
-        self.map.retain(|state, count| {
-            let age = (now.wrapping_sub(state.note >> WORTH_BITS) << WORTH_BITS) >> WORTH_BITS;
-            let keep = dear.is_some_and(|dear| worth(state) >= dear) || age < recent;
-            kept.entries += usize::from(keep);
-            kept.heap += if keep { state.heap_bytes() + count.heap_bytes() } else { 0 };
-            ledger.evictions += u64::from(!keep);
-            keep
+        let mut bytes_worth = [0; 1 << WORTH_BITS];
+        self.survey(&mut |state, heap| bytes_worth[worth(state)] += Self::ENTRY_BYTES + heap);
+        let from = |least: usize| bytes_worth[least..].iter().sum::<usize>();
+        let least = (0..).find(|&least| from(least) <= from(0) / 8 * 5).unwrap_or_default();
+        let (now, recent) = (self.clock.load(Relaxed), from(0) / 8 / BATCH_BYTES);
+        let age = |state: &State<C, U>| {
+            now.wrapping_sub(state.note >> WORTH_BITS) << WORTH_BITS >> WORTH_BITS
+        };
+        let mut kept = Vec::new();
+        for map in &self.maps {
+            for entry in map {
+                if worth(entry.key()) >= least || (age(entry.key()) as usize) < recent {
+                    kept.push((entry.key().clone(), entry.value().clone()));
+                } else {
+                    ledger.evictions += 1;
+                }
+            }
+            // Erasing leaves marks that would make a table double before it is full, so start afresh.
+            map.clear();
+            map.shrink_to_fit();
+            kept.drain(..).for_each(|(state, count)| drop(map.insert(state, count)));
+        }
+        ledger.held = Batch::default();
+        self.survey(&mut |_, heap| {
+            ledger.held.entries += 1;
+            ledger.held.heap += heap;
         });
-        // Erased entries leave marks that would make a table double before it is full.
-        self.map.shrink_to_fit();
-        ledger.held = kept;
+    }
+
+    /// Shows `look` each state, with its entry's share of the heap.
+    fn survey(&self, look: &mut dyn FnMut(&State<C, U>, usize)) {
+        for entry in self.maps.iter().flatten() {
+            let (digits, owners) = entry.value().heap_bytes();
+            look(entry.key(), entry.key().heap_bytes() + digits / owners);
+        }
     }
 
     pub fn evictions(&self) -> u64 {

@@ -14,6 +14,8 @@ mod list;
 mod memo;
 mod number;
 mod progress;
+
+mod repair;
 mod rules;
 mod run;
 mod sieve;

@@ -1,6 +1,7 @@
 //! An exact count that allocates only past 127 bits.
 
 use std::num::NonZeroU64;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -14,8 +15,8 @@ const MARK: NonZeroU64 = NonZeroU64::new(1 << 63).unwrap();
 pub(super) enum Number {
     /// `high` carries [`MARK`], which leaves the compiler a spare value for the tag.
     Small { low: u64, high: NonZeroU64 },
-    /// Never zero.
-    Big(Box<BigUint>),
+    /// Never zero. Shared, since a forced move hands its count up unchanged.
+    Big(Arc<BigUint>),
 }
 
 impl Number {
@@ -49,11 +50,12 @@ impl Number {
 
     #[cold]
     fn add_big(&mut self, other: &Self) {
-        match (&mut *self, other) {
-            (Self::Big(sum), Self::Big(other)) => **sum += &**other,
-            (Self::Big(sum), small) => **sum += small.small().unwrap_or_default(),
-            (small, _) => {
-                *small = Self::Big(Box::new(other.to_big() + small.small().unwrap_or_default()));
+        if self.is_zero() {
+            self.clone_from(other);
+        } else if !other.is_zero() {
+            match (&mut *self, other) {
+                (Self::Big(sum), Self::Big(other)) => *Arc::make_mut(sum) += &**other,
+                _ => *self = Self::Big(Arc::new(self.to_big() + other.to_big())),
             }
         }
     }
@@ -70,7 +72,7 @@ impl Number {
     fn residue(big: &BigUint, modulus: &BigUint) -> Self {
         let residue = (big - 1u32) % modulus + 1u32;
         let small = residue.to_u128().and_then(Self::from_small);
-        small.unwrap_or_else(|| Self::Big(Box::new(residue)))
+        small.unwrap_or_else(|| Self::Big(Arc::new(residue)))
     }
 
     pub fn to_big(&self) -> BigUint {
@@ -80,11 +82,12 @@ impl Number {
         }
     }
 
-    /// What a clone owns outside its two words.
+    /// What it holds outside its two words, and how many numbers share that.
     #[inline(always)]
-    pub fn heap_bytes(&self) -> usize {
-        let Self::Big(big) = self else { return 0 };
-        allocation(size_of::<BigUint>()) + allocation(8 * big.iter_u64_digits().len())
+    pub fn heap_bytes(&self) -> (usize, usize) {
+        let Self::Big(big) = self else { return (0, 1) };
+        let digits = allocation(8 * big.iter_u64_digits().len());
+        (allocation(16 + size_of::<BigUint>()) + digits, Arc::strong_count(big))
     }
 }
 

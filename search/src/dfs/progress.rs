@@ -5,11 +5,15 @@
 //! task ends, that is its growth as the search backs up from the leaves; later, its growth with the
 //! number of tasks, which run in a shuffled order.
 
+use std::ops::RangeInclusive;
 use std::sync::Mutex;
 
 use crate::Control;
 
 const PHASE: &str = "searching";
+
+/// The work grows like the number of tasks if they share nothing, and hardly at all if the memo works.
+const TASK_POWERS: RangeInclusive<f64> = 0.05..=1.0;
 
 pub(super) struct Progress {
     tasks: usize,
@@ -23,7 +27,6 @@ struct History {
     finished: Vec<(usize, u64)>,
     /// The nodes by the time that the search had backed up so many tiles.
     unwound: Vec<(usize, u64)>,
-    done: f64,
 }
 
 impl Progress {
@@ -46,7 +49,13 @@ impl Progress {
             history.unwound.push((unwound, history.nodes));
         }
         if history.finished.len() < Self::enough_tasks() {
-            history.advance(share(&history.unwound, deepest, 1.0..=f64::INFINITY), control);
+            control.progress(PHASE, share(&history.unwound, deepest, 1.0..=f64::INFINITY));
+        } else {
+            // A task that drags on is evidence too: count it as ending now, if that is worse news.
+            let so_far = share(&history.finished, self.tasks, TASK_POWERS);
+            history.finished.push((history.finished.len() + 1, history.nodes));
+            control.progress(PHASE, so_far.min(share(&history.finished, self.tasks, TASK_POWERS)));
+            history.finished.pop();
         }
     }
 
@@ -55,20 +64,13 @@ impl Progress {
         history.nodes += nodes;
         history.finished.push((history.finished.len() + 1, history.nodes));
         if history.finished.len() >= Self::enough_tasks().min(self.tasks) {
-            history.advance(share(&history.finished, self.tasks, 0.0..=1.0), control);
+            control.progress(PHASE, share(&history.finished, self.tasks, TASK_POWERS));
         }
     }
 }
 
-impl History {
-    fn advance(&mut self, done: f64, control: &Control) {
-        self.done = done;
-        control.progress(PHASE, self.done);
-    }
-}
-
 /// Fits a power law to the later half of `points`, and gives the last one's share of the work at `end`.
-fn share(points: &[(usize, u64)], end: usize, powers: std::ops::RangeInclusive<f64>) -> f64 {
+fn share(points: &[(usize, u64)], end: usize, powers: RangeInclusive<f64>) -> f64 {
     let Some(&(now, work)) = points.last() else { return 0.0 };
     let (then, earlier) = points[points.partition_point(|point| 2 * point.0 < now)];
     if then == now {

@@ -56,7 +56,8 @@ impl Job for Count<'_> {
             }
             crowns.push((crown, Mutex::new(Partial::default())));
         }
-        let memo = (!options.no_memo).then(|| Memo::new(control.available() / 16 * 15, control));
+        // The rest is for the stacks, and for what the allocator wastes as tables grow.
+        let memo = (!options.no_memo).then(|| Memo::new(control.available() / 8 * 7, control));
         let shared = Shared {
             space,
             memo: memo.transpose()?,
@@ -85,8 +86,9 @@ impl Job for Count<'_> {
             Ok(walker.into_stats())
         };
         let work = |seat| work(seat).inspect_err(|_| next.store(tasks.len(), Relaxed));
-        let seats = (0..threads.min(tasks.len())).into_par_iter().with_max_len(1);
-        stats += seats.map(work).collect::<Result<Vec<Stats>>>()?.into_iter().sum::<Stats>();
+        // On a narrow board every thread would walk the same few states.
+        let is_narrow = crowns.iter().all(|(crown, _)| crown.is_narrow);
+        stats += in_parallel(if is_narrow { 1 } else { threads.min(tasks.len()) }, &work)?;
         for (crown, partial) in &crowns {
             stats.live_nodes +=
                 crown.ancestors(&partial.lock().expect("no thread panics").live_tips);
@@ -94,6 +96,15 @@ impl Job for Count<'_> {
         stats.memo_evictions = shared.memo.as_ref().map_or(0, Memo::evictions);
         Ok(stats)
     }
+}
+
+/// Takes a `dyn` so that rayon's machinery is compiled once, not once for each width.
+fn in_parallel(seats: usize, work: &(dyn Fn(usize) -> Result<Stats> + Sync)) -> Result<Stats> {
+    (0..seats)
+        .into_par_iter()
+        .with_max_len(1)
+        .map(work)
+        .try_reduce(Stats::default, |a, b| Ok(a + b))
 }
 
 /// Divides `roots` into at least so many subtrees, if the search is that wide.

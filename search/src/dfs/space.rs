@@ -1,6 +1,6 @@
 //! The graph that is searched: the state that some placements leave, and the children of a state.
 
-use super::bits::Bits;
+use super::bits::{Bits, ones};
 use super::layout::{Field, Layout};
 use super::rules::Pruner;
 use super::sieve::Sieve;
@@ -35,7 +35,7 @@ pub(super) struct Scratch<C, U> {
 
 impl<C, U> Default for Scratch<C, U> {
     fn default() -> Self {
-        Self { children: Vec::new(), cuts: Cuts::default(), candidates: Vec::new() }
+        Self { children: Vec::new(), cuts: Cuts::default(), candidates: Candidates::default() }
     }
 }
 
@@ -100,14 +100,20 @@ impl<'a, C: Bits, U: Bits> Space<'a, C, U> {
         state.at as usize == self.layout.len()
     }
 
-    /// Adds the children of an incomplete state to the scratch, unless a rule cuts the state: then
-    /// it returns false. Unless `level` is 0, the parent was the last state expanded at `level - 1`.
+    /// Adds the children of an incomplete state to the scratch, and returns about what that cost, in
+    /// steps of a scan. `None` if a rule cuts the state. Unless `level` is 0, the state's parent was the
+    /// last one expanded at `level - 1`.
     #[inline(never)]
-    pub fn expand(&self, state: &State<C, U>, level: usize, scratch: &mut Scratch<C, U>) -> bool {
+    pub fn expand(
+        &self,
+        state: &State<C, U>,
+        level: usize,
+        scratch: &mut Scratch<C, U>,
+    ) -> Option<f32> {
         let Scratch { children, cuts, candidates } = scratch;
         if let Some(rule) = self.pruner.cuts(state) {
             cuts[rule] += 1;
-            return false;
+            return None;
         }
         if let Some(tightest) = &self.tightest
             && tightest.applies(state, self.layout.len())
@@ -115,26 +121,27 @@ impl<'a, C: Bits, U: Bits> Space<'a, C, U> {
             tightest.branch(state, level, candidates, |cells, step| {
                 self.place(state, cells, step, children, cuts);
             });
-            return true;
+            return Some(Tightest::<C, U>::COST);
         }
-        let moves = &self.moves[state.at as usize];
-        let Some(sieve) = &self.sieve else {
-            for step in moves {
-                if !step.cells.meets(&state.cells) && !step.overdraws(&state.used) {
-                    self.place(state, &step.cells, step, children, cuts);
-                }
-            }
-            return true;
-        };
-        for (group, moves) in moves.chunks(64).enumerate() {
-            for index in super::bits::ones(sieve.fitting(state, group)) {
-                let step = &moves[index];
+        let mut tried = 0u32;
+        for (group, moves) in self.moves[state.at as usize].chunks(64).enumerate() {
+            let clear = |(index, step): (usize, &Move<C, U>)| {
+                u64::from(!step.cells.meets(&state.cells)) << index
+            };
+            let fitting = match &self.sieve {
+                Some(sieve) => sieve.fitting(state, group),
+                None => moves.iter().enumerate().map(clear).sum(),
+            };
+            tried += 1;
+            for step in ones(fitting).map(|index| &moves[index]) {
+                tried += 1;
                 if !step.overdraws(&state.used) {
                     self.place(state, &step.cells, step, children, cuts);
                 }
             }
         }
-        true
+        // Making a child, or sifting 64 moves, is about a quarter of a step.
+        Some(0.5 + tried as f32 / 4.0)
     }
 
     #[inline(always)]
@@ -147,21 +154,20 @@ impl<'a, C: Bits, U: Bits> Space<'a, C, U> {
         cuts: &mut Cuts,
     ) {
         let cells = state.cells.or(cells);
-        if self.pruner.has_dead_cell(state.at, &cells) {
-            cuts[Rule::DeadCell] += 1;
-            return;
-        }
+        let is_dead = self.pruner.has_dead_cell(state.at, &cells);
+        cuts[Rule::DeadCell] += u64::from(is_dead);
         let passed = cells.first_gap();
         let (at, mut used) = (state.at + passed as u32, state.used.plus(&step.draws));
-        if used.capacity() == 0
-            || at < self.next_closing[state.at as usize]
-            || self.close_budgets(state.at, at, &mut used)
-        {
-            children.push(State { at, cells: cells.down(passed), used, note: step.placement });
-        }
+        let is_short = used.capacity() > 0
+            && at >= self.next_closing[state.at as usize]
+            && !self.close_budgets(state.at, at, &mut used);
+        // Pushing every child and taking some back is faster than a branch that cannot be predicted.
+        children.push(State { at, cells: cells.down(passed), used, note: step.placement });
+        children.truncate(children.len() - usize::from(is_dead | is_short));
     }
 
     /// Clears the budgets that close after `from`, up to `to`. False if one has fallen short.
+    #[inline(never)]
     fn close_budgets(&self, from: u32, to: u32, used: &mut U) -> bool {
         (from + 1..=to).flat_map(|at| &self.closing[at as usize]).all(|&(field, min)| {
             let total = field.read(used);

@@ -11,7 +11,7 @@ use crate::problem::CellId;
 use crate::{Control, Error, Problem, Result};
 
 /// The most cells for which a state may hold the whole board.
-const SMALL_BOARD: usize = 256;
+pub(super) const SMALL_BOARD: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Branching {
@@ -43,7 +43,7 @@ impl Strategy {
         let is_solid = problem.cells.iter().any(|cell| cell.layer != 0);
         let is_tight = options.order.is_none() && is_small && is_solid && smallest >= 5;
         let branching =
-            if is_tight { Branching::Tightest { handover: 3 * smallest } } else { Branching::Scan };
+            if is_tight { Branching::Tightest { handover: 4 * smallest } } else { Branching::Scan };
         let rules = match options.rules {
             Some(rules) => rules,
             None => {

@@ -20,7 +20,45 @@ pub(super) struct Candidate<C, U> {
 }
 
 /// The candidates of each state on one thread's path.
-pub(super) type Candidates<C, U> = Vec<Vec<Candidate<C, U>>>;
+pub(super) struct Candidates<C, U> {
+    /// The lists end to end, and then leftovers, which save initialising the next one.
+    items: Vec<Candidate<C, U>>,
+    ends: Vec<usize>,
+}
+
+impl<C, U> Default for Candidates<C, U> {
+    fn default() -> Self {
+        Self { items: Vec::new(), ends: vec![0] }
+    }
+}
+
+impl<C: Bits, U: Bits> Candidates<C, U> {
+    /// Makes the list of `level` from that of the level above, or from `all`.
+    #[inline(always)]
+    fn filter(
+        &mut self,
+        level: usize,
+        all: &[Candidate<C, U>],
+        covered: &C,
+        used: &U,
+    ) -> &[Candidate<C, U>] {
+        self.ends.truncate(level + 1);
+        let start = self.ends[level];
+        if self.items.len() < start + all.len() {
+            self.items.extend_from_slice(all);
+        }
+        let (earlier, list) = self.items.split_at_mut(start);
+        let inherited = if level == 0 { all } else { &earlier[self.ends[level - 1]..] };
+        let mut kept = 0;
+        for candidate in inherited {
+            // Writing every one is faster than a branch that cannot be predicted.
+            list[kept].clone_from(candidate);
+            kept += usize::from(!(candidate.cells.meets(covered) | candidate.singles.meets(used)));
+        }
+        self.ends.push(start + kept);
+        &list[..kept]
+    }
+}
 
 pub(super) struct Tightest<C, U> {
     /// With their cells counted from position 0.
@@ -34,6 +72,9 @@ pub(super) struct Tightest<C, U> {
 }
 
 impl<C: Bits, U: Bits> Tightest<C, U> {
+    /// About how many steps of a scan one branching is worth.
+    pub const COST: f32 = 16.0;
+
     /// The layout must be a whole one.
     pub fn new(layout: &Layout, empty: &State<C, U>, handover: usize) -> Self {
         let moves: Vec<_> =
@@ -65,6 +106,7 @@ impl<C: Bits, U: Bits> Tightest<C, U> {
 
     /// Calls `take` with the cells, in the state's window, and the move of each option. The state's
     /// parent must be the last that came here at `level - 1`, unless `level` is 0.
+    #[inline(never)]
     pub fn branch(
         &self,
         state: &State<C, U>,
@@ -76,25 +118,11 @@ impl<C: Bits, U: Bits> Tightest<C, U> {
         let covered = state.cells.up(at).or(&state.cells.below(at));
         let (cells, pieces) =
             (self.board.without(&covered), self.required[at].without(&state.used));
-        lists.resize_with(lists.len().max(level + 1), Vec::new);
-        let (earlier, later) = lists.split_at_mut(level);
-        let inherited = earlier.last().unwrap_or(&self.all);
-        let list = &mut later[0];
-        list.clear();
-        list.extend_from_slice(inherited);
-        let mut kept = 0;
-        for candidate in inherited {
-            list[kept].clone_from(candidate);
-            kept += usize::from(
-                !(candidate.cells.meets(&covered) | candidate.singles.meets(&state.used)),
-            );
-        }
-        list.truncate(kept);
-
+        let list = lists.filter(level, &self.all, &covered, &state.used);
         let (mut by_cell, mut by_piece) = (Counters::new(&cells), Counters::new(&pieces));
-        for candidate in list.iter() {
-            by_cell.add(&candidate.cells);
-            by_piece.add(&candidate.singles);
+        list.iter().for_each(|candidate| by_cell.add(&candidate.cells));
+        if !pieces.is_empty() {
+            list.iter().for_each(|candidate| by_piece.add(&candidate.singles));
         }
         let (cell_options, cell) = by_cell.least(&cells);
         let (piece_options, piece) = by_piece.least(&pieces);
@@ -106,7 +134,7 @@ impl<C: Bits, U: Bits> Tightest<C, U> {
         } else {
             (cells.only([cell]), pieces.cleared())
         };
-        for candidate in list.iter() {
+        for candidate in list {
             if candidate.cells.meets(&cell) | candidate.singles.meets(&piece) {
                 let step = &self.moves[candidate.index as usize];
                 if !step.overdraws(&state.used) {

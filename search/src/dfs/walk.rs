@@ -5,9 +5,10 @@ use num_bigint::BigUint;
 use super::Stats;
 use super::bits::Bits;
 use super::gate::Gate;
-use super::memo::{Batch, Memo};
+use super::memo::{self, Batch, Memo};
 use super::number::Number;
 use super::progress::Progress;
+
 use super::space::{Scratch, Space};
 use super::state::State;
 use crate::{Control, Reservation, Result};
@@ -33,6 +34,8 @@ struct Frame<C, U> {
     sum: Number,
     /// The thread's nodes before this one.
     since: u64,
+    /// The steps below it, had there been no memo.
+    effort: f32,
 }
 
 #[derive(Clone, Default)]
@@ -49,6 +52,7 @@ pub(super) struct Walker<'a, C, U> {
     scratch: Scratch<C, U>,
     depths: Vec<Depth>,
     batch: Batch,
+
     stats: Stats,
     nodes: u64,
     reported: u64,
@@ -64,6 +68,7 @@ impl<'a, C: Bits, U: Bits> Walker<'a, C, U> {
             scratch: Scratch::default(),
             depths: Vec::new(),
             batch: Batch::default(),
+
             stats: Stats::default(),
             nodes: 0,
             reported: 0,
@@ -76,10 +81,12 @@ impl<'a, C: Bits, U: Bits> Walker<'a, C, U> {
         let Shared { space, memo, modulus, .. } = self.shared;
         let pause_every = (PAUSE_EVERY / root.cells.words().len().pow(2) as u64).max(16);
         let mut steps = 0;
+
         // The least and the greatest height of the stack since it first turned back.
         let (mut lowest, mut highest) = (usize::MAX, 0);
         self.scratch.children.push(root);
-        let mut top = Frame { state: None, base: 0, sum: Number::ZERO, since: self.nodes };
+        let mut top =
+            Frame { state: None, base: 0, sum: Number::ZERO, since: self.nodes, effort: 0.0 };
         loop {
             if steps == pause_every {
                 steps = 0;
@@ -89,18 +96,22 @@ impl<'a, C: Bits, U: Bits> Walker<'a, C, U> {
             let level = self.frames.len();
             if self.scratch.children.len() == top.base {
                 let Some(parent) = self.frames.pop() else { return Ok(top.sum) };
-                let Frame { state, mut sum, since, .. } = std::mem::replace(&mut top, parent);
-                (lowest, highest) =
-                    (if level > highest { level } else { lowest.min(level) }, highest.max(level));
+                let Frame { state, mut sum, since, effort, .. } =
+                    std::mem::replace(&mut top, parent);
+                lowest = if level > highest { level } else { lowest.min(level) };
+                highest = highest.max(level);
                 sum.reduce(*modulus);
-                top.sum.add(&sum);
+
                 self.stats.live_nodes += u64::from(!sum.is_zero());
                 if let (Some(state), Some(memo)) = (state, memo) {
-                    let work = self.nodes - since;
-                    self.depths[placed + level - 1].gate.miss(work);
-                    let is_new = memo.insert(state, &sum, work, &mut self.batch);
+                    let worth = memo::worth(placed + level - 1, self.nodes - since);
+                    self.depths[placed + level - 1].gate.store(effort);
+
+                    let is_new = memo.insert(state, &sum, worth, &mut self.batch);
                     self.stats.memo_entries += u64::from(is_new);
                 }
+                top.sum.add(&sum);
+                top.effort += effort;
                 continue;
             }
             let state = self.scratch.children.pop().expect("the frame has a child left");
@@ -115,27 +126,31 @@ impl<'a, C: Bits, U: Bits> Walker<'a, C, U> {
                 top.sum.add(&Number::ONE);
                 continue;
             }
+
             let memo = memo.as_ref().filter(|_| depth.gate.admits(&state));
-            if memo.is_some_and(|memo| memo.add_to(&state, &mut top.sum)) {
-                depth.gate.hit();
+            if let Some(count) = memo.and_then(|memo| memo.get(&state)) {
+                top.sum.add(&count);
+                top.effort += depth.gate.hit(&state);
                 self.stats.memo_hits += 1;
                 continue;
             }
             let (base, since) = (self.scratch.children.len(), self.nodes);
-            let is_visited = space.expand(&state, level, &mut self.scratch);
-            depth.nodes += u64::from(is_visited);
-            self.nodes += u64::from(is_visited);
+            let Some(effort) = space.expand(&state, level, &mut self.scratch) else {
+                top.effort += 1.0;
+                continue;
+            };
+            depth.nodes += 1;
+            self.nodes += 1;
             let children = &mut self.scratch.children[base..];
             if children.is_empty() {
-                if memo.is_some() {
-                    depth.gate.miss(0);
-                }
+                top.effort += effort;
                 continue;
             }
             if memo.is_some() && self.seat > 0 {
                 stagger(children, self.seat, level);
             }
-            let frame = Frame { state: memo.map(|_| state), base, sum: Number::ZERO, since };
+            let frame =
+                Frame { state: memo.map(|_| state), base, sum: Number::ZERO, since, effort };
             self.frames.push(std::mem::replace(&mut top, frame));
         }
     }

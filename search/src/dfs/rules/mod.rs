@@ -76,6 +76,7 @@ impl<C: Bits> Pruner<C> {
         self.has_dead_cell(state.at, &state.cells).then_some(Rule::DeadCell)
     }
 
+    #[inline(never)]
     fn first_cut<U: Bits>(&self, state: &State<C, U>) -> Option<Rule> {
         let window = || self.links.window(state.at);
         let in_pocket = |sums| components::cuts(sums, &window(), &state.cells);

@@ -69,6 +69,12 @@ pub(in crate::dfs) fn roots(
 /// One option from each orbit, with the orbit's size.
 type Orbits = Vec<(PlacementId, u64)>;
 
+/// Few orbits mean a tight cell, but large ones matter more: they divide the whole search.
+fn burden(orbits: &Orbits) -> f64 {
+    let options: u64 = orbits.iter().map(|&(_, size)| size).sum();
+    (orbits.len() as f64).powi(3) / (options as f64).powi(2)
+}
+
 struct Chooser<'a> {
     layout: &'a Layout<'a>,
     freedom: Freedom,
@@ -78,7 +84,7 @@ struct Chooser<'a> {
 }
 
 impl Chooser<'_> {
-    /// The choice with the fewest orbits among those where symmetry saves most, if it saves at all.
+    /// The piece with the fewest orbits, or else the best cell, among those where symmetry saves any.
     fn best(&self, placed: &[PlacementId], symmetries: &[&Symmetry]) -> Option<Orbits> {
         if symmetries.is_empty() || placed.len() == MOST_TILES {
             return None;
@@ -102,7 +108,8 @@ impl Chooser<'_> {
         };
         let cells = cells.map(|&cell| &self.cells[cell as usize]);
         let best_piece = pieces.filter_map(orbits_of).min_by_key(Vec::len);
-        best_piece.or_else(|| cells.filter_map(orbits_of).min_by_key(Vec::len))
+        best_piece
+            .or_else(|| cells.filter_map(orbits_of).min_by(|a, b| burden(a).total_cmp(&burden(b))))
     }
 
     /// The orbits of `options`, which ascend, under the symmetries that permute them.
