@@ -174,6 +174,7 @@ fn no_choice_of_rules_order_or_memo_changes_a_count() {
             assert_eq!(count, tilings.len().into(), "{options:?}");
             assert_eq!(stats.nodes, stats.nodes_by_depth.iter().sum::<u64>());
             assert_eq!(stats.live_nodes == 0, tilings.is_empty());
+            assert!(stats.memo_hits == 0 || stats.memo_entries > 0);
         }
     });
 }

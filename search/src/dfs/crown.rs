@@ -44,7 +44,7 @@ pub(super) struct Crown<C, U> {
 }
 
 impl<C: Bits, U: Bits> Crown<C, U> {
-    /// If `merge`, equal states become one node.
+    /// If `merge`, equal states become one node: a memo of its own, which `stats` counts as such.
     pub fn grow(
         space: &Space<C, U>,
         roots: &[Subtree],
@@ -102,6 +102,7 @@ impl<C: Bits, U: Bits> Crown<C, U> {
                 }
                 if merge {
                     waiting.insert(state.clone(), crown.nodes.len());
+                    stats.memo_entries += 1;
                 }
                 crown.edges.push((next, crown.nodes.len()));
                 crown.nodes.push(Node { state, weight, placed, origin: Origin::Parent(next) });
