@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use tilecount_experiments::sweep;
 use tilecount_search::runs::{Merger, Part};
 
 use super::count::Report;
+use super::studies::{SheetFormat, print_sheet};
 use crate::cli::{Context, Failure, Format, Outcome};
 
 /// Put the parts of a sharded count or sweep together
@@ -19,14 +21,15 @@ pub struct Args {
     /// What each shard printed, in any order
     #[arg(required = true, value_name = "FILE")]
     parts: Vec<PathBuf>,
-    /// The form of the result
-    #[arg(long, default_value = "text", ignore_case = true)]
-    format: Format,
+    /// The form of the result: text or json, and for a sweep also csv or bfile [default: text]
+    #[arg(long, ignore_case = true, hide_possible_values = true)]
+    format: Option<SheetFormat>,
 }
 
 /// A part as it was read.
 struct Stored {
     name: String,
+    text: String,
     json: Value,
 }
 
@@ -36,10 +39,20 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
         read(path)
     });
     let first = parts.next().expect("one file is required")?;
-    let format = args.format;
+    if first.json["format"] == sweep::PART_FORMAT {
+        let all = std::iter::once(Ok(first)).chain(parts);
+        let texts = all.map(|part| part.map(|part| (part.name, part.text)));
+        let sheet = sweep::merge(&texts.collect::<Outcome<Vec<_>>>()?)?;
+        return print_sheet(&sheet, args.format, context);
+    }
+    let format = match args.format {
+        None | Some(SheetFormat::Table) => Format::Text,
+        Some(SheetFormat::Json) => Format::Json,
+        Some(_) => return Err(Failure::input("a single count is printed as text or json")),
+    };
     let mut merger = Merger::new(&first.name, Part::from_json(&first.name, &first.json)?)?;
     for part in parts {
-        let Stored { name, json } = part?;
+        let Stored { name, json, .. } = part?;
         if !merger.add(&name, Part::from_json(&name, &json)?)? {
             context.warn(format_args!("{name} repeats a shard, which is counted once"));
         }
@@ -65,5 +78,5 @@ fn read(path: &Path) -> Outcome<Stored> {
             _ => format!("is not a part that --shard printed: {error}"),
         })
     })?;
-    Ok(Stored { json, name })
+    Ok(Stored { text: json.to_string(), json, name })
 }

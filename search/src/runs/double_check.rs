@@ -78,11 +78,12 @@ impl Recount<'_> {
         if self.taken.engine != Some(Engine::Determinant) && determinant::applies(problem).is_ok() {
             return Ok((vec![determinant::count(problem, control)?], "determinant".into()));
         }
-        let other_engine = match self.taken.stats {
-            Stats::Frontier { .. } => self.by_search(),
-            Stats::Dfs(ref stats) => self.by_frontier(stats.nodes),
-            Stats::Determinant { .. } => self.by_frontier(0),
-            Stats::None {} => return self.search(problem, None, "dfs", control),
+        // A count that was read from a finished checkpoint has no statistics.
+        let other_engine = match (self.taken.engine, &self.taken.stats) {
+            (None, _) => return self.search(problem, None, "dfs", control),
+            (Some(Engine::Frontier), _) => self.by_search(),
+            (_, Stats::Dfs(stats)) => self.by_frontier(stats.nodes),
+            _ => self.by_frontier(0),
         };
         match other_engine {
             Ok(Some(found)) => return Ok(found),
