@@ -278,6 +278,22 @@ fn merged_shards_give_the_plain_count() {
 }
 
 #[test]
+fn merge_takes_the_parts_of_a_sweep_but_not_mixed_with_those_of_a_count() {
+    let (folder, sweep) = (tempdir().unwrap(), "sweep '{n}x4' n=1..7");
+    let merge = |names: &str| run_in(folder.path(), &format!("merge {names}"));
+    write_parts(folder.path(), "4x4", 2);
+    for (shard, name) in ["a", "b"].into_iter().enumerate() {
+        let part = run(&format!("{sweep} --shard {shard}/2"));
+        fs::write(folder.path().join(name), part.answer()).unwrap();
+    }
+    let whole = run(&format!("{sweep} --format bfile"));
+    assert_eq!(merge("b a --format bfile").answer(), whole.answer());
+    merge("a 1").fails(2, "error: 1 ");
+    merge("0 b").fails(2, "error: b ");
+    merge("0 1 --format bfile").fails(2, "text or json");
+}
+
+#[test]
 fn merge_names_what_is_missing_or_foreign_and_counts_nothing_twice() {
     let folder = tempdir().unwrap();
     let merge = |names: &str| run_in(folder.path(), &format!("merge {names}"));
@@ -327,9 +343,14 @@ fn a_spare_prime_catches_a_residue_that_was_wrong_before_its_checksum_was_taken(
 #[test]
 fn a_double_check_agrees_by_another_route() {
     for count in VARIED {
-        let checked = run(&format!("count {count} --double-check --format json")).json();
-        let (route, engine) = (checked["double_check"].as_str(), checked["engine"].as_str());
-        assert_ne!(route.unwrap().split(',').next(), engine, "{count}");
+        let folder = tempdir().unwrap();
+        let check = format!("count {count} --double-check --checkpoint saved --format json");
+        // The second time, the first count is only read.
+        for _ in 0..2 {
+            let checked = run_in(folder.path(), &check).json();
+            let (route, engine) = (checked["double_check"].as_str(), checked["engine"].as_str());
+            assert_ne!(route.unwrap().split(',').next(), engine, "{count}");
+        }
     }
 }
 
@@ -358,10 +379,14 @@ fn peak_bytes(child: &Child) -> Option<u64> {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_count_stays_within_a_tenth_of_its_memory_budget() {
+fn every_engine_stays_within_a_tenth_of_its_memory_budget() {
     const BUDGET: u64 = 56 << 20;
     // Each would take far more if it could, and is stopped once its peak has long stood still.
-    for count in ["22x22 --tiles monomino,domino --engine frontier", "24x24 --engine dfs"] {
+    for count in [
+        "22x22 --tiles monomino,domino --engine frontier",
+        "24x24 --engine dfs",
+        "300x300 --engine determinant",
+    ] {
         let arguments = format!("count {count} --max-memory {BUDGET} --threads 4 --timeout 100s");
         let (mut child, mut peak, mut still) = (spawn(Path::new("."), &arguments), 0, 0);
         while let Some(now) = peak_bytes(&child).filter(|_| still < 50) {

@@ -59,6 +59,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
         args.by.as_ref().map(|name| text::pieces_named(name, &tiles, &region)).transpose()?;
     let rules = Rules { tatami: args.counting.tatami, tally: tally.unwrap_or_default() };
     let problem = Problem::with_rules(&region, &tiles, rules)?;
+    let _overhead = runs::claim_overhead(&problem, &context.control)?;
     if problem.geometry.as_ref().is_some_and(|geometry| !geometry.areas_can_match()) {
         context.warn(format_args!(
             "no allowed numbers of these tiles add up to the board's area of {}, so the count is 0",

@@ -9,6 +9,7 @@ mod checkpoint;
 mod divide;
 mod double_check;
 mod fingerprint;
+mod overhead;
 mod part;
 mod passes;
 mod record;
@@ -20,6 +21,7 @@ mod term;
 use std::path::Path;
 
 pub use double_check::double_check;
+pub use overhead::claim_overhead;
 pub use part::{Merged, Merger, Part};
 pub use shard::Shard;
 
