@@ -107,6 +107,13 @@ fn verify_finds_a_changed_count_or_a_lost_row_and_ignores_times() {
 }
 
 #[test]
+fn stored_results_of_the_first_version_still_verify() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/experiment");
+    let verified = run_in(&fixtures, "experiment verify sample.toml --out . --format json").json();
+    assert_eq!(verified["experiments"][0]["rows"], "4");
+}
+
+#[test]
 fn bad_declarations_are_refused_with_the_cause() {
     for (from, to, why) in [
         ("name = \"counts\"", "name = \"../counts\"", "only letters"),

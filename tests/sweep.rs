@@ -74,6 +74,7 @@ fn one_pass_agrees_with_separate_counts() {
         "cylinder:{n}x4 n=1..8 --tiles L3,domino",
         "3x{n} n=1..11 --remove 0,0",
         "4x{12-n} n=1..11",
+        "{m}x{n} m=1..8 n=1..9",
         "{m}x{n} m=1..9 n=1..4 --tiles L3,monomino",
     ] {
         let (together, apart) = (rows(strip), rows(&format!("{strip} --engine dfs")));
@@ -95,6 +96,7 @@ fn boards_that_only_look_like_strips_are_counted_apart() {
         "{n}x3 n=4..10 --remove '0,1 1,1 2,1 3,1'",
         "2x{n} n=1..8 --tiles domino,monomino={n}",
         "2x{n} n=1..8 --distinct",
+        "3x{n} n=1..9 --remove 2,{n-1} --tatami",
     ] {
         let apart = rows(&format!("{boards} --engine dfs"));
         assert_eq!(column(&rows(boards), "count"), column(&apart, "count"), "{boards}");

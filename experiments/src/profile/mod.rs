@@ -98,8 +98,14 @@ impl Profile {
     /// The quickest strategy. Of those that the clock cannot tell from it, the plainest is named.
     pub fn best(&self) -> Option<&Strategy> {
         const NOISE: f64 = 1.05;
-        let least = self.finished().map(|(_, measured)| measured.seconds()).reduce(f64::min)?;
-        let quick = self.finished().filter(|(_, measured)| measured.seconds() <= least * NOISE);
+        let least = self.finished().min_by(|a, b| a.1.seconds().total_cmp(&b.1.seconds()))?;
+        // A rule that cuts nothing can win only by luck.
+        let work = |(how, what): (&Strategy, &Measured)| {
+            (how.no_memo, how.scan, how.threads, what.stats.nodes, what.stats.pruned)
+        };
+        let quick = self.finished().filter(|&one| {
+            one.1.seconds() <= least.1.seconds() * NOISE || work(one) == work(least)
+        });
         quick.map(|(strategy, _)| strategy).min_by_key(|strategy| strategy.flags().len())
     }
 
@@ -163,6 +169,7 @@ mod tests {
     #[test]
     fn a_near_tie_goes_to_the_plainer_flags() {
         assert_eq!(profile([(5, 1.0), (5, 0.99), (5, 2.0)]).best().unwrap().name, "default");
+        assert_eq!(profile([(5, 1.0), (5, 2.0), (5, 0.5)]).best().unwrap().name, "default");
         assert_eq!(profile([(5, 1.0), (5, 0.5), (5, 2.0)]).best().unwrap().name, "no memo");
     }
 }

@@ -16,6 +16,9 @@ const SCANS: [Scan; 3] = [Scan::Rows, Scan::Columns, Scan::Layers];
 /// With fewer lengths than this beyond the width, separate counts are no dearer than a pass.
 const FEWEST_LONG: usize = 3;
 
+/// A length this far below the width costs next to nothing on its own, and need not wait for a pass.
+const FAR_SHORTER: usize = 4;
+
 /// Boards that are each the first cells of the longest, in a scan along it.
 pub(super) struct Strip {
     pub scan: Scan,
@@ -98,7 +101,8 @@ impl Sweep {
                 && (1..=scanned.len()).contains(&board.area())
                 && (is_whole && is_box(&board)
                     || scanned[..board.area()].iter().all(|&cell| board.contains(cell)));
-            if is_prefix && places_alike(&tiles(place, &board)?, &all_tiles, &board) {
+            let is_short = Some(sides(&board)[axis] + FAR_SHORTER) <= width;
+            if is_prefix && !is_short && places_alike(&tiles(place, &board)?, &all_tiles, &board) {
                 lengths.push((place, board.area()));
                 long_ones += usize::from(Some(sides(&board)[axis]) >= width);
             }

@@ -8,7 +8,6 @@ mod sweep;
 use clap::Subcommand;
 
 use crate::cli::{Context, Outcome};
-#[allow(unused_imports, reason = "`merge` prints a sweep too")]
 pub use sweep::{SheetFormat, print_sheet};
 
 #[derive(Subcommand)]

@@ -169,7 +169,6 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
 }
 
 /// Prints a finished sweep, and fails if a point of it went past a limit.
-#[allow(dead_code, reason = "`merge` prints a sweep too")]
 pub fn print_sheet(sheet: &Sheet, format: Option<SheetFormat>, context: &Context) -> Outcome {
     let format = format.map_or(Format::Table, Format::from);
     sheet.check_format(format)?;

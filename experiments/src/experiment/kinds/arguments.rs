@@ -9,7 +9,7 @@ use tilecount_search::explain::export::{Export, Format};
 use tilecount_search::explain::{self, Method, Verdict};
 use tilecount_search::{Control, Error, Problem, Result};
 
-use super::{boards, problem, timed};
+use super::{Seconds, boards, problem, timed};
 use crate::Table;
 
 const SOLVER: &str = "cadical";
@@ -49,7 +49,7 @@ impl Arguments {
                 let problem = problem(&region, &self.tiles)?;
                 let (verdict, seconds) = match method {
                     Some(method) => {
-                        timed(|| Ok(explain::by_method(&problem, method, control)?.verdict))?
+                        quickest(|| Ok(explain::by_method(&problem, method, control)?.verdict))?
                     }
                     None => solve(&problem, control)?,
                 };
@@ -61,8 +61,21 @@ impl Arguments {
     }
 }
 
+/// The least time of several runs, since one run of microseconds is mostly noise.
+fn quickest(mut work: impl FnMut() -> Result<Verdict>) -> Result<(Verdict, Seconds)> {
+    const RUNS: usize = 7;
+    const LONG_ENOUGH: f64 = 0.2;
+    let (verdict, mut least) = timed(&mut work)?;
+    for _ in 1..RUNS {
+        if least.0 < LONG_ENOUGH {
+            least.0 = least.0.min(timed(&mut work)?.1.0);
+        }
+    }
+    Ok((verdict, least))
+}
+
 /// The solver's verdict on the exported formula, and its seconds.
-fn solve(problem: &Problem, control: &Control) -> Result<(Verdict, String)> {
+fn solve(problem: &Problem, control: &Control) -> Result<(Verdict, Seconds)> {
     let failed = |error: io::Error| {
         Error::input(format!("cannot run {SOLVER}: {error}; install it, or use --quick"))
     };
@@ -72,7 +85,7 @@ fn solve(problem: &Problem, control: &Control) -> Result<(Verdict, String)> {
     written.and_then(|()| out.flush()).map_err(failed)?;
     let mut command = Command::new(SOLVER);
     command.args(["-q", "-n"]).arg(formula.path()).stdout(Stdio::null());
-    timed(|| {
+    quickest(|| {
         let mut solver = command.spawn().map_err(failed)?;
         loop {
             let status = solver.try_wait().map_err(failed)?;

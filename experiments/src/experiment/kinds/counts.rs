@@ -71,7 +71,7 @@ impl Case {
             let growth =
                 Some(counts.ln() / counts.cells as f64).filter(|growth| growth.is_finite());
             let growth = growth.map_or(String::new(), |growth| format!("{growth:.6}"));
-            let seconds = format!("{:.6}", counts.seconds);
+            let seconds = super::Seconds(counts.seconds);
             table.push([name, &n, &counts.cells, count, &growth, &published, &source, &seconds]);
         }
         Ok(())

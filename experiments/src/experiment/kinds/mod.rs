@@ -7,6 +7,7 @@ mod profiles;
 mod random;
 mod reach;
 
+use std::fmt;
 use std::str::FromStr;
 use std::time::Instant;
 
@@ -67,8 +68,15 @@ pub(super) fn parsed<T: FromStr<Err = Error>>(text: &Option<String>) -> Result<O
     text.as_deref().map(str::parse).transpose()
 }
 
-/// What `work` gives, and its seconds as a cell.
-fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, String)> {
+struct Seconds(f64);
+
+impl fmt::Display for Seconds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.6}", self.0)
+    }
+}
+
+fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, Seconds)> {
     let started = Instant::now();
-    Ok((work()?, format!("{:.6}", started.elapsed().as_secs_f64())))
+    Ok((work()?, Seconds(started.elapsed().as_secs_f64())))
 }
