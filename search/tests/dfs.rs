@@ -64,7 +64,8 @@ fn tilings(problem: &Problem) -> Option<BTreeSet<Vec<PlacementId>>> {
     None
 }
 
-/// A small board of any surface, perhaps with holes or the tatami rule, or what a symmetry fixes of it.
+/// A small board of any surface, perhaps with holes or the tatami rule, or what a symmetry fixes of
+/// it.
 fn geometric_problem(random: &mut ChaCha8Rng) -> Option<Problem> {
     let (rows, columns) = (random.random_range(1..=4), random.random_range(2..=6));
     let surface = ["", "", "", "cylinder:", "torus:", "moebius:", "klein:"].choose(random)?;
@@ -257,7 +258,8 @@ fn counts_match_published_values() {
 
 #[test]
 fn every_width_of_state_gives_the_same_count() {
-    // Along the long side, a window must hold a whole row, and the tatami rule a bit for each point.
+    // Along the long side, a window must hold a whole row, and the tatami rule a bit for each
+    // point.
     for (board, tiles, tatami) in [
         ("2x70", "1x2=0..69,2x2", false),
         ("2x140", "domino", true),

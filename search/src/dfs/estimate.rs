@@ -3,9 +3,9 @@
 //! A beam of states stands for all those of its depth. While they all fit in it the figures are
 //! exact. After that, the states of the next depth are the beam's children scaled up, less those
 //! that the memo would merge. That share is guessed twice. The twins within the sample give Chao's
-//! estimate of unseen species, which is too low because the sample's states are relatives. The entropy
-//! of the sample's bits gives one that is too high, because the bits are not independent. The guess is
-//! the geometric mean.
+//! estimate of unseen species, which is too low because the sample's states are relatives. The
+//! entropy of the sample's bits gives one that is too high, because the bits are not independent.
+//! The guess is the geometric mean.
 
 use std::hash::BuildHasher;
 
@@ -50,7 +50,8 @@ impl Job for Sample<'_> {
         let root = |root: &Subtree| space.root(&root.placements, &mut scratch.cuts);
         let mut beam: Vec<State<C, U>> = self.roots.iter().filter_map(root).collect();
         let mut is_exhaustive = true;
-        // By the low and by the high guess: the nodes so far, and how many states one in the beam stands for.
+        // By the low and by the high guess: the nodes so far, and how many states one in the beam
+        // stands for.
         let (mut nodes, mut scales) = ([0.0; 2], [1.0; 2]);
         let hasher = FixedState::default();
         while !beam.is_empty() {
@@ -77,8 +78,8 @@ impl Job for Sample<'_> {
     }
 }
 
-/// The indices of the distinct `hashes` in a shuffled order, and the number of states that they are a
-/// sample of, if each parent stood for `scale`.
+/// The indices of the distinct `hashes` in a shuffled order, and the number of states that they are
+/// a sample of, if each parent stood for `scale`.
 fn census(hashes: &[u64], merge: bool, scale: f64) -> (Vec<usize>, f64) {
     let mut sorted: Vec<(u64, usize)> = hashes.iter().copied().zip(0..).collect();
     sorted.sort_unstable();

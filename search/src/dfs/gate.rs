@@ -1,8 +1,8 @@
 //! Decides, for one depth of the search, whether the memo pays there.
 //!
 //! Near the leaves, states are cheaper to search again than to look up, and in a puzzle they seldom
-//! recur. A fixed sample of the states always uses the memo, and so shows what hits there would be if
-//! all of them did.
+//! recur. A fixed sample of the states always uses the memo, and so shows what hits there would be
+//! if all of them did.
 
 use super::bits::Bits;
 use super::state::State;
@@ -13,7 +13,8 @@ const PERIOD: u32 = 128;
 /// The sample is one state in two to this power.
 const SAMPLE_BITS: u32 = 5;
 
-/// What a lookup must save, in steps of a scan. It costs a little more, but hits grow as a search goes on.
+/// What a lookup must save, in steps of a scan. It costs a little more, but hits grow as a search
+/// goes on.
 const MEMO_COST: f32 = 3.0;
 
 /// An effort past this is worth any lookup. The cap keeps sums finite.

@@ -1,6 +1,7 @@
 //! The counts of states already searched, shared by all threads and kept within the memory budget.
 //!
-//! The key is the whole state, so a hit is never wrong, and an evicted entry is merely searched again.
+//! The key is the whole state, so a hit is never wrong, and an evicted entry is merely searched
+//! again.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -19,13 +20,13 @@ const WORTH_BITS: u32 = 6;
 /// A thread books its new entries once they take this much.
 const BATCH_BYTES: usize = 16 << 10;
 
-/// Counts this long belong to strips, which never return to old entries. Keeping some of those would
-/// leave holes in the heap that the ever longer counts cannot use.
+/// Counts this long belong to strips, which never return to old entries. Keeping some of those
+/// would leave holes in the heap that the ever longer counts cannot use.
 const LONG_COUNT_BYTES: usize = 512;
 
-/// Entries of greater worth are evicted later. A search that has lost entries at random repeats work
-/// that grows exponentially with the depth, but one that has every fourth layer whole repeats at most
-/// three tiles. So layers come first, and then the `work` that the entry took.
+/// Entries of greater worth are evicted later. A search that has lost entries at random repeats
+/// work that grows exponentially with the depth, but one that has every fourth layer whole repeats
+/// at most three tiles. So layers come first, and then the `work` that the entry took.
 #[inline(always)]
 pub(super) fn worth(depth: usize, work: u64) -> u32 {
     depth.trailing_zeros().min(3) << 4 | (work | 1).ilog2().min(15)
@@ -143,7 +144,8 @@ impl<C: Bits, U: Bits> Memo<C, U> {
         had_entries
     }
 
-    /// Keeps at most five eighths for their worth, and the newest eighth, which a long strip lives on.
+    /// Keeps at most five eighths for their worth, and the newest eighth, which a long strip lives
+    /// on.
     fn evict(&self, ledger: &mut Ledger) {
         let worth = |state: &State<C, U>| (state.note % (1 << WORTH_BITS)) as usize;
         let mut bytes_worth = [0; 1 << WORTH_BITS];
@@ -163,7 +165,8 @@ impl<C: Bits, U: Bits> Memo<C, U> {
                     ledger.evictions += 1;
                 }
             }
-            // Erasing leaves marks that would make a table double before it is full, so start afresh.
+            // Erasing leaves marks that would make a table double before it is full, so start
+            // afresh.
             map.clear();
             map.shrink_to_fit();
             kept.drain(..).for_each(|(state, count)| drop(map.insert(state, count)));

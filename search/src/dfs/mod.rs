@@ -1,9 +1,9 @@
 //! Parallel depth-first search over bitboards, with a memo and pruning rules.
 //!
 //! A `Strategy` settles the scan order, the branching and the rules. A `Layout` then assigns the
-//! bits of a state, and a `Space` of the narrowest width that holds them gives each state's children.
-//! Counting expands the top of that graph into a `Crown`, whose tips the threads take in turn and
-//! search with a `Walker` each, sharing one `Memo`.
+//! bits of a state, and a `Space` of the narrowest width that holds them gives each state's
+//! children. Counting expands the top of that graph into a `Crown`, whose tips the threads take in
+//! turn and search with a `Walker` each, sharing one `Memo`.
 
 mod bits;
 mod crown;
@@ -91,8 +91,8 @@ pub fn estimate(problem: &Problem, options: &Options, control: &Control) -> Resu
     job.run_on(&strategy.layout(problem, &roots), &strategy, control)
 }
 
-/// Subtrees that sum to the count: at least `at_least`, unless the search is too narrow for that, and
-/// none if it dies out first. They depend on neither the threads nor the memory budget.
+/// Subtrees that sum to the count: at least `at_least`, unless the search is too narrow for that,
+/// and none if it dies out first. They depend on neither the threads nor the memory budget.
 pub fn split(
     problem: &Problem,
     options: &Options,

@@ -1,9 +1,9 @@
 //! How much of a count is done.
 //!
 //! The share of finished tasks would be a lie where the memo works: the first task then visits
-//! nearly every state. So the total work is extrapolated from how the work has grown so far. Before a
-//! task ends, that is its growth as the search backs up from the leaves; later, its growth with the
-//! number of tasks, which run in a shuffled order.
+//! nearly every state. So the total work is extrapolated from how the work has grown so far. Before
+//! a task ends, that is its growth as the search backs up from the leaves; later, its growth with
+//! the number of tasks, which run in a shuffled order.
 
 use std::ops::RangeInclusive;
 use std::sync::Mutex;
@@ -12,7 +12,8 @@ use crate::Control;
 
 const PHASE: &str = "searching";
 
-/// The work grows like the number of tasks if they share nothing, and hardly at all if the memo works.
+/// The work grows like the number of tasks if they share nothing, and hardly at all if the memo
+/// works.
 const TASK_POWERS: RangeInclusive<f64> = 0.05..=1.0;
 
 pub(super) struct Progress {
@@ -39,7 +40,8 @@ impl Progress {
         Self { tasks, history: Mutex::default() }
     }
 
-    /// A thread has visited more `nodes`, and has backed up from the depth `deepest` to `unwound_to`.
+    /// A thread has visited more `nodes`, and has backed up from the depth `deepest` to
+    /// `unwound_to`.
     pub fn report(&self, nodes: u64, unwound_to: usize, deepest: usize, control: &Control) {
         let history = &mut *self.history.lock().expect("no thread panics");
         history.nodes += nodes;
@@ -69,7 +71,8 @@ impl Progress {
     }
 }
 
-/// Fits a power law to the later half of `points`, and gives the last one's share of the work at `end`.
+/// Fits a power law to the later half of `points`, and gives the last one's share of the work at
+/// `end`.
 fn share(points: &[(usize, u64)], end: usize, powers: RangeInclusive<f64>) -> f64 {
     let Some(&(now, work)) = points.last() else { return 0.0 };
     let (then, earlier) = points[points.partition_point(|point| 2 * point.0 < now)];

@@ -3,8 +3,8 @@
 //! On a wide board, backtracking learns of a bad tile a whole row later, and must try everything in
 //! between before it takes that tile back. Repair instead forces a tile onto an uncovered cell and
 //! lifts whatever is in its way. A cell grows heavier each time it is found uncovered, and heavy
-//! cells are lifted last, so the gaps wander off until they meet. It can never prove that there is no
-//! tiling.
+//! cells are lifted last, so the gaps wander off until they meet. It can never prove that there is
+//! no tiling.
 
 use std::collections::BTreeSet;
 
@@ -65,8 +65,8 @@ impl<'a> Repair<'a> {
         })
     }
 
-    /// Goes on until it has weighed about `effort` placements. With a tiling found, it tells for each
-    /// placement whether it is in it.
+    /// Goes on until it has weighed about `effort` placements. With a tiling found, it tells for
+    /// each placement whether it is in it.
     pub fn run(&mut self, effort: usize) -> Option<Vec<bool>> {
         let (mut options, mut lifted) = (Vec::new(), Vec::new());
         let mut spent = 0;

@@ -100,9 +100,9 @@ impl<'a, C: Bits, U: Bits> Space<'a, C, U> {
         state.at as usize == self.layout.len()
     }
 
-    /// Adds the children of an incomplete state to the scratch, and returns about what that cost, in
-    /// steps of a scan. `None` if a rule cuts the state. Unless `level` is 0, the state's parent was the
-    /// last one expanded at `level - 1`.
+    /// Adds the children of an incomplete state to the scratch, and returns about what that cost,
+    /// in steps of a scan. `None` if a rule cuts the state. Unless `level` is 0, the state's parent
+    /// was the last one expanded at `level - 1`.
     #[inline(never)]
     pub fn expand(
         &self,
@@ -161,7 +161,8 @@ impl<'a, C: Bits, U: Bits> Space<'a, C, U> {
         let is_short = used.capacity() > 0
             && at >= self.next_closing[state.at as usize]
             && !self.close_budgets(state.at, at, &mut used);
-        // Pushing every child and taking some back is faster than a branch that cannot be predicted.
+        // Pushing every child and taking some back is faster than a branch that cannot be
+        // predicted.
         children.push(State { at, cells: cells.down(passed), used, note: step.placement });
         children.truncate(children.len() - usize::from(is_dead | is_short));
     }

@@ -52,7 +52,6 @@ pub(super) struct Walker<'a, C, U> {
     scratch: Scratch<C, U>,
     depths: Vec<Depth>,
     batch: Batch,
-
     stats: Stats,
     nodes: u64,
     reported: u64,
@@ -68,7 +67,6 @@ impl<'a, C: Bits, U: Bits> Walker<'a, C, U> {
             scratch: Scratch::default(),
             depths: Vec::new(),
             batch: Batch::default(),
-
             stats: Stats::default(),
             nodes: 0,
             reported: 0,
@@ -81,7 +79,6 @@ impl<'a, C: Bits, U: Bits> Walker<'a, C, U> {
         let Shared { space, memo, modulus, .. } = self.shared;
         let pause_every = (PAUSE_EVERY / root.cells.words().len().pow(2) as u64).max(16);
         let mut steps = 0;
-
         // The least and the greatest height of the stack since it first turned back.
         let (mut lowest, mut highest) = (usize::MAX, 0);
         self.scratch.children.push(root);
@@ -101,12 +98,10 @@ impl<'a, C: Bits, U: Bits> Walker<'a, C, U> {
                 lowest = if level > highest { level } else { lowest.min(level) };
                 highest = highest.max(level);
                 sum.reduce(*modulus);
-
                 self.stats.live_nodes += u64::from(!sum.is_zero());
                 if let (Some(state), Some(memo)) = (state, memo) {
                     let worth = memo::worth(placed + level - 1, self.nodes - since);
                     self.depths[placed + level - 1].gate.store(effort);
-
                     let is_new = memo.insert(state, &sum, worth, &mut self.batch);
                     self.stats.memo_entries += u64::from(is_new);
                 }
@@ -126,7 +121,6 @@ impl<'a, C: Bits, U: Bits> Walker<'a, C, U> {
                 top.sum.add(&Number::ONE);
                 continue;
             }
-
             let memo = memo.as_ref().filter(|_| depth.gate.admits(&state));
             if let Some(count) = memo.and_then(|memo| memo.get(&state)) {
                 top.sum.add(&count);

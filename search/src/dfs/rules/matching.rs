@@ -1,9 +1,9 @@
 //! `matching`: with dominoes, some cells have fewer uncovered neighbours than they need partners.
 //!
 //! Each cell that depends on the window must be given a partner of its own. That is a bipartite
-//! matching between two copies of the cells, so it is sound on a board with odd cycles too. Where the
-//! window holds the whole remainder of a two-coloured board, it cuts every dead state. It is the
-//! dearest rule: a matching from scratch for each state.
+//! matching between two copies of the cells, so it is sound on a board with odd cycles too. Where
+//! the window holds the whole remainder of a two-coloured board, it cuts every dead state. It is
+//! the dearest rule: a matching from scratch for each state.
 
 use super::links::Window;
 use crate::dfs::bits::Bits;

@@ -2,7 +2,8 @@
 //!
 //! Each is a necessary condition that it derives from the placements themselves, never from what
 //! the board looks like. That keeps it sound on joined boards, disconnected tiles and derived
-//! problems. Each looks at one window, so its cost for a state does not grow with the board's length.
+//! problems. Each looks at one window, so its cost for a state does not grow with the board's
+//! length.
 
 mod area;
 mod components;

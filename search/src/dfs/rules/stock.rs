@@ -42,7 +42,8 @@ impl Stocks {
         for ((&budget, &field), users) in
             problem.budgets.iter().zip(&layout.fields).zip(users.iter())
         {
-            // A limit on a few nearby placements, like a tatami corner, says nothing about the rest.
+            // A limit on a few nearby placements, like a tatami corner, says nothing about the
+            // rest.
             let area: usize = users.iter().map(|&(id, _)| problem.covers[id as usize].len()).sum();
             let matters = !users.is_empty() && (budget.min > 0 || area >= layout.len());
             if matters

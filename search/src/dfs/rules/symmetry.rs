@@ -1,9 +1,9 @@
 //! `symmetry`: of branches that are images of each other, one is searched and counted many times.
 //!
 //! Every tiling holds exactly one of the placements that cover a given cell, and exactly one of a
-//! piece that is used once. A symmetry that keeps such a *choice*, and the tiles placed so far, pairs
-//! off the tilings of one option with those of its image. The rule acts before the search, and again
-//! below each option that some symmetry still keeps. Its cost is listing the symmetries.
+//! piece that is used once. A symmetry that keeps such a *choice*, and the tiles placed so far,
+//! pairs off the tilings of one option with those of its image. The rule acts before the search,
+//! and again below each option that some symmetry still keeps. Its cost is listing the symmetries.
 
 use std::collections::BTreeSet;
 
@@ -84,7 +84,8 @@ struct Chooser<'a> {
 }
 
 impl Chooser<'_> {
-    /// The piece with the fewest orbits, or else the best cell, among those where symmetry saves any.
+    /// The piece with the fewest orbits, or else the best cell, among those where symmetry saves
+    /// any.
     fn best(&self, placed: &[PlacementId], symmetries: &[&Symmetry]) -> Option<Orbits> {
         if symmetries.is_empty() || placed.len() == MOST_TILES {
             return None;
