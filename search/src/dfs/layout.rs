@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 use super::Subtree;
 use super::bits::Bits;
 use crate::problem::{Budget, CellId, PlacementId};
-use crate::{Lists, Problem};
+use crate::{Control, Lists, Problem, Reservation, Result};
 
 /// Where a budget's total is kept.
 #[derive(Clone, Copy, Debug, Default)]
@@ -67,11 +67,25 @@ pub(super) struct Layout<'a> {
     pub fields: Vec<Field>,
     /// The number of words that hold them.
     pub budget_words: usize,
+    _memory: Reservation,
 }
 
 impl<'a> Layout<'a> {
     /// A layout in which each of `roots` is a state. If `whole`, so is any set of placements.
-    pub fn new(problem: &'a Problem, cells: &'a [CellId], roots: &[Subtree], whole: bool) -> Self {
+    pub fn new(
+        problem: &'a Problem,
+        cells: &'a [CellId],
+        roots: &[Subtree],
+        whole: bool,
+        control: &Control,
+    ) -> Result<Self> {
+        // The scan and its inverse, the lists of placements, the fields, and the stocks.
+        let bytes = 12 * cells.len()
+            + 4 * problem.covers.len()
+            + (size_of::<Field>() + 8) * problem.budgets.len();
+        let bytes = bytes + 12 * problem.uses.items().len();
+        let _memory = control.reserve(bytes as u64)?;
+        let _sorting = control.reserve(12 * problem.covers.len() as u64)?;
         let mut positions = vec![0; cells.len()];
         cells.iter().zip(0..).for_each(|(&cell, position)| positions[cell as usize] = position);
         let unused = Field { opens: if whole { 0 } else { u32::MAX }, ..Field::default() };
@@ -95,10 +109,10 @@ impl<'a> Layout<'a> {
         let pairs = extents.iter().map(|&(first, _, id)| (first as usize, id));
         let starting = Lists::grouped(cells.len(), pairs);
         let mut layout =
-            Self { problem, cells, positions, starting, span, fields, budget_words: 0 };
+            Self { problem, cells, positions, starting, span, fields, budget_words: 0, _memory };
         roots.iter().for_each(|root| layout.make_room(&root.placements));
         layout.place_fields();
-        layout
+        Ok(layout)
     }
 
     fn make_room(&mut self, placements: &[PlacementId]) {

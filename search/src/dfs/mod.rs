@@ -77,7 +77,7 @@ pub fn count(problem: &Problem, options: &Options, control: &Control) -> Result<
     let total = OnceLock::new();
     let done = &|_, sum| drop(total.set(sum));
     let job = run::Count { groups: vec![&roots], options, done };
-    let mut stats = job.run_on(&strategy.layout(problem, &roots), &strategy, control)?;
+    let mut stats = job.run_on(&strategy.layout(problem, &roots, control)?, &strategy, control)?;
     stats.rules = strategy.rules;
     stats.pruned[Rule::Symmetry] = mirrored;
     Ok((total.into_inner().expect("every group is reported"), stats))
@@ -88,7 +88,7 @@ pub fn estimate(problem: &Problem, options: &Options, control: &Control) -> Resu
     let strategy = Strategy::new(problem, options, control)?;
     let (roots, _) = strategy.roots(problem, control)?;
     let job = estimate::Sample { roots: &roots, merge: !options.no_memo, effort: 1 << 15 };
-    job.run_on(&strategy.layout(problem, &roots), &strategy, control)
+    job.run_on(&strategy.layout(problem, &roots, control)?, &strategy, control)
 }
 
 /// Subtrees that sum to the count: at least `at_least`, unless the search is too narrow for that,
@@ -102,7 +102,7 @@ pub fn split(
     let strategy = Strategy::new(problem, options, control)?;
     let (roots, _) = strategy.roots(problem, control)?;
     let job = run::Split { roots: &roots, at_least, merge: !options.no_memo };
-    job.run_on(&strategy.layout(problem, &roots), &strategy, control)
+    job.run_on(&strategy.layout(problem, &roots, control)?, &strategy, control)
 }
 
 /// Counts any subtrees with one memo. As each is finished, `done` gets its index and its value: the
@@ -123,7 +123,7 @@ pub fn count_subtrees(
     }
     let strategy = Strategy::new(problem, options, control)?;
     let job = run::Count { groups: subtrees.chunks(1).collect(), options, done };
-    let stats = job.run_on(&strategy.layout(problem, subtrees), &strategy, control)?;
+    let stats = job.run_on(&strategy.layout(problem, subtrees, control)?, &strategy, control)?;
     Ok(Stats { rules: strategy.rules, ..stats })
 }
 
@@ -135,5 +135,5 @@ pub fn for_each_tiling(
 ) -> Result<()> {
     let mut strategy = Strategy::new(problem, &Options::default(), control)?;
     strategy.rules = strategy.rules.with(Rule::DeadCell).with(Rule::Components);
-    list::List(visit).run_on(&strategy.layout(problem, &[]), &strategy, control)
+    list::List(visit).run_on(&strategy.layout(problem, &[], control)?, &strategy, control)
 }

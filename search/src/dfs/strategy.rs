@@ -35,7 +35,7 @@ impl Strategy {
             return Err(Error::input("the modulus must be at least 1"));
         }
         let order = options.order.clone().unwrap_or_else(|| Order::likely_best(problem));
-        let layout = Layout::new(problem, &order.cells, &[], false);
+        let layout = Layout::new(problem, &order.cells, &[], false, control)?;
         let stocks = Stocks::new(&layout);
         let is_small = layout.len() <= SMALL_BOARD;
         let is_puzzle = is_small && layout.placements().iter().all(|&id| stocks.draw(id).is_some());
@@ -67,10 +67,15 @@ impl Strategy {
         }
         let freedom =
             Freedom { any_cell: self.branching != Branching::Scan, pieces: self.is_puzzle };
-        symmetry::roots(&self.layout(problem, &[]), freedom, control)
+        symmetry::roots(&self.layout(problem, &[], control)?, freedom, control)
     }
 
-    pub fn layout<'a>(&'a self, problem: &'a Problem, roots: &[Subtree]) -> Layout<'a> {
-        Layout::new(problem, &self.scan, roots, self.branching != Branching::Scan)
+    pub fn layout<'a>(
+        &'a self,
+        problem: &'a Problem,
+        roots: &[Subtree],
+        control: &Control,
+    ) -> Result<Layout<'a>> {
+        Layout::new(problem, &self.scan, roots, self.branching != Branching::Scan, control)
     }
 }

@@ -38,6 +38,7 @@ pub(super) struct Window<'a, C> {
 
 impl<C: Bits> Links<C> {
     pub fn new(layout: &Layout, empty: &C, control: &Control) -> Result<Self> {
+        let _building = control.reserve(80 * layout.len() as u64)?;
         let earlier = earlier_links(layout, control)?;
         let mut alone = vec![false; layout.len()];
         for &id in layout.placements() {
