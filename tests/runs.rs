@@ -21,11 +21,13 @@ use tilecount_search::runs::{self, Event};
 use tilecount_search::{Control, Error, Observer, Problem};
 
 /// Small counts that between them use every engine with every option.
-const VARIED: [&str; 15] = [
+const VARIED: [&str; 16] = [
     "12x12 --engine determinant",
     "8x8 --engine determinant --distinct --mod 1000",
     "mutilated:8 --engine determinant",
     "6x20 --tiles trominoes --engine frontier",
+    // Its estimate is far too low, so one shard has to add primes.
+    "4x400 --tiles squares --engine frontier",
     "6x12 --tiles trominoes --engine frontier --mod 1000000007",
     "6x12 --tiles trominoes --engine frontier --mod 100000000000000000000000",
     "6x6 --tiles monomino,domino --engine frontier --by domino --distinct",

@@ -34,21 +34,22 @@ impl Runner<'_> {
             self.term().results.whole = Some(Vec::new());
             return Ok(());
         }
-        let whole = index.arithmetic_for(options.modulus.as_ref());
-        let stored = self.stored_pass.as_ref().map(|stored| stored.unit);
-        let results = &self.term().results;
-        if results.whole.is_some() {
+        if self.term().results.whole.is_some() {
             return Ok(());
         }
-        let is_fresh = results.bits.is_none() && stored.is_none();
         // A stored pass goes first, for the next save drops it.
-        let first = stored
-            .or((is_fresh && self.listed_primes().is_empty() && self.owns(0))
-                .then_some(Unit::Whole));
-        if let Some(unit) = first {
-            match self.make_pass(unit, index, whole, control) {
+        let stored = self.stored_pass.as_ref().map(|stored| stored.unit);
+        let may_be_whole =
+            self.term().results.bits.is_none() && self.listed_primes().is_empty() && self.owns(0);
+        if let Some(unit) = stored.or(may_be_whole.then_some(Unit::Whole)) {
+            let arithmetic = match unit {
+                Unit::Whole => index.arithmetic_for(options.modulus.as_ref()),
+                Unit::Bound => Arithmetic::UpperBound,
+                Unit::Residue(prime) => modulo(prime, index),
+            };
+            match self.make_pass(unit, index, arithmetic, control) {
                 Ok(()) if unit == Unit::Whole => return Ok(()),
-                Err(Error::Memory { .. }) if self.has_narrower_pass(unit, index, control) => {
+                Err(Error::Memory { .. }) if has_narrower_pass(unit, index, control) => {
                     if stored.is_some() {
                         let text =
                             "the saved pass does not fit in memory; going on by narrower ones";
@@ -58,58 +59,50 @@ impl Runner<'_> {
                 outcome => outcome?,
             }
         }
-        let mut primes = self.primes_to_do(1);
+        // A shard's primes must not depend on its memory.
         let memory = if self.record.shard.is_some() { 0 } else { control.available() };
+        let is_wide = index.primes(memory).next() > index.primes(0).next();
+        match self.make_residue_passes(index, memory, control) {
+            Err(Error::Memory { .. }) if is_wide => self.make_residue_passes(index, 0, control),
+            outcome => outcome,
+        }
+    }
+
+    /// Any primes that the division does not list are those that suit `memory` bytes.
+    fn make_residue_passes(&mut self, index: &Index, memory: u64, control: &Control) -> Result<()> {
+        let mut primes = self.primes_to_do(1);
         if self.owns(0) {
             if self.term().results.bits.is_none() {
                 let expected = match self.record.shard {
                     Some(_) => primes.len(),
                     None => index.expected_primes(memory).len() + 1,
                 };
-                self.make_pass(Unit::Bound, index, whole, &control.part(0, expected + 1))?;
+                let control = control.part(0, expected + 1);
+                self.make_pass(Unit::Bound, index, Arithmetic::UpperBound, &control)?;
             }
             let mut known = self.listed_primes().to_vec();
             let results = &self.term().results;
             known.extend(results.residues.keys());
             known.sort_unstable();
             known.dedup();
-            primes.extend(spare::more_primes(
-                &known,
-                results.bits.unwrap_or(0),
-                index.primes(memory),
-            ));
+            let bits = results.bits.unwrap_or(0);
+            primes.extend(spare::more_primes(&known, bits, index.primes(memory)));
         }
         let done = self.term().results.residues.len() + usize::from(self.owns(0));
         for (&prime, place) in primes.iter().zip(done..) {
             let control = control.part(place, done + primes.len());
-            self.make_pass(Unit::Residue(prime), index, whole, &control)?;
+            self.make_pass(Unit::Residue(prime), index, modulo(prime, index), &control)?;
         }
         Ok(())
-    }
-
-    /// Whether there is a way on after `unit` has run out of memory.
-    fn has_narrower_pass(&self, unit: Unit, index: &Index, control: &Control) -> bool {
-        let is_wide = match unit {
-            Unit::Whole => true,
-            Unit::Bound => false,
-            Unit::Residue(prime) => Some(prime) > index.primes(0).next(),
-        };
-        let narrow = Route::new(index, Arithmetic::UpperBound, control.available());
-        is_wide && narrow.check_memory(control).is_ok()
     }
 
     fn make_pass(
         &mut self,
         unit: Unit,
         index: &Index,
-        whole: Arithmetic,
+        arithmetic: Arithmetic,
         control: &Control,
     ) -> Result<()> {
-        let arithmetic = match unit {
-            Unit::Whole => whole,
-            Unit::Bound => Arithmetic::UpperBound,
-            Unit::Residue(prime) => index.arithmetic_for(Some(&prime.max(1).into())),
-        };
         let mut pass = self.open_pass(index, arithmetic, control)?;
         loop {
             match pass.advance() {
@@ -161,4 +154,20 @@ impl Runner<'_> {
         route.check_memory(control)?;
         Pass::new(index, route, control)
     }
+}
+
+/// It is exact if a stored prime leaves no room for the sums of this version's steps.
+fn modulo(prime: u64, index: &Index) -> Arithmetic {
+    index.arithmetic_for(Some(&prime.max(1).into()))
+}
+
+/// Whether there is a way on after `unit` has run out of memory.
+fn has_narrower_pass(unit: Unit, index: &Index, control: &Control) -> bool {
+    let is_wide = match unit {
+        Unit::Whole => true,
+        Unit::Bound => false,
+        Unit::Residue(prime) => Some(prime) > index.primes(0).next(),
+    };
+    let narrow = Route::new(index, Arithmetic::UpperBound, control.available());
+    is_wide && narrow.check_memory(control).is_ok()
 }
