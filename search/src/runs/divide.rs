@@ -12,8 +12,8 @@ const SUBTREES: [usize; 2] = [1024, 16];
 /// Subtrees differ in size, so each shard gets many.
 const SUBTREES_PER_SHARD: usize = 16;
 
-/// The estimate of a count's bits tends to be low, and one shard alone makes up for a shortfall.
-const BITS_MARGIN: f64 = 1.1;
+/// The estimate of the bits is often 15% low, and one shard alone makes up for a shortfall.
+const BITS_MARGIN: f64 = 1.2;
 
 /// As [`Method::choose`], but for a shard the choice is the same on every machine.
 pub(super) fn choose(
