@@ -100,6 +100,7 @@ fn figure(value: f64) -> String {
         1e8.. => format!("{value:.1e}"),
         _ if value >= 10.0 || value.fract() == 0.0 => format!("{value:.0}"),
         0.01.. => format!("{value:.2}"),
+        0.001.. => format!("{value:.3}"),
         _ => format!("{value:.0e}"),
     }
 }
