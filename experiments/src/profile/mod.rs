@@ -98,15 +98,15 @@ impl Profile {
     /// The quickest strategy. Of those that the clock cannot tell from it, the plainest is named.
     pub fn best(&self) -> Option<&Strategy> {
         const NOISE: f64 = 1.05;
-        let least = self.finished().min_by(|a, b| a.1.seconds().total_cmp(&b.1.seconds()))?;
-        // A rule that cuts nothing can win only by luck.
+        let least = self.finished().map(|(_, measured)| measured.seconds()).reduce(f64::min)?;
+        // A rule that cuts nothing can win only by luck, so equal work counts as equal time.
         let work = |(how, what): (&Strategy, &Measured)| {
             (how.no_memo, how.scan, how.threads, what.stats.nodes, what.stats.pruned)
         };
-        let quick = self.finished().filter(|&one| {
-            one.1.seconds() <= least.1.seconds() * NOISE || work(one) == work(least)
-        });
-        quick.map(|(strategy, _)| strategy).min_by_key(|strategy| strategy.flags().len())
+        let quick = self.finished().filter(|(_, measured)| measured.seconds() <= least * NOISE);
+        let quick: Vec<_> = quick.map(work).collect();
+        let alike = self.finished().filter(|&one| quick.contains(&work(one)));
+        alike.map(|(strategy, _)| strategy).min_by_key(|strategy| strategy.flags().len())
     }
 
     fn finished(&self) -> impl Iterator<Item = (&Strategy, &Measured)> {
