@@ -281,3 +281,11 @@ fn the_chosen_order_follows_the_shape() {
     let dominoes = text::tiles("domino", Orient::Free, &ring).unwrap();
     assert!(widest(&Problem::new(&ring, &dominoes).unwrap()) < 5000.0);
 }
+
+#[test]
+fn a_longer_strip_has_more_states_but_no_larger_index() {
+    let [short, long] = ["6x100", "6x1000"]
+        .map(|board| Index::best(&problem(board, "tetrominoes"), &control()).unwrap());
+    assert_eq!(short.nodes(), long.nodes());
+    assert!((10.0..11.0).contains(&(long.states() / short.states())));
+}
