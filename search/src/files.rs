@@ -40,9 +40,12 @@ fn try_replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>)
         fill(&mut out)?;
         out.flush()
     };
-    // A rename would put a plain file in place of a device or a pipe.
-    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-        return fill_all(&File::create(path)?);
+    // A rename would put a plain file in place of a device or a pipe, or of the file behind a stream.
+    let is_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+        .iter()
+        .any(|name| path.starts_with(name));
+    if is_stream || fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+        return fill_all(&File::options().append(true).open(path)?);
     }
     let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = target.parent().unwrap_or(&target);

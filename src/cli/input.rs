@@ -3,6 +3,8 @@
 use clap::{Args, ValueEnum};
 use tilecount_bitboard::text::{self, BoardOptions, Input, Reading};
 use tilecount_bitboard::{Copies, Orient, Piece, Region, Surface, TileSet};
+use tilecount_search::problem::Rules;
+use tilecount_search::{Problem, Reservation, runs};
 
 use super::{Context, Outcome};
 
@@ -117,6 +119,26 @@ impl PuzzleArgs {
         let tiles = self.tiles.tiles(&region)?;
         context.note(format_args!("tiles: {}", describe_tiles(&tiles)));
         Ok((region, tiles))
+    }
+}
+
+#[derive(Args)]
+pub struct ProblemArgs {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    /// Allow no four tiles to meet at a point
+    #[arg(long)]
+    tatami: bool,
+}
+
+impl ProblemArgs {
+    /// The problem, and its claim on the memory budget.
+    pub fn read(&self, context: &Context) -> Outcome<(Problem, Reservation)> {
+        let (region, tiles) = self.puzzle.read(context)?;
+        let rules = Rules { tatami: self.tatami, ..Rules::default() };
+        let problem = Problem::with_rules(&region, &tiles, rules)?;
+        let memory = runs::claim_overhead(&problem, &context.control)?;
+        Ok((problem, memory))
     }
 }
 

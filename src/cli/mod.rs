@@ -6,6 +6,7 @@ pub mod draw;
 mod failure;
 pub mod input;
 mod progress;
+pub mod tilings;
 mod units;
 
 pub use context::{Context, Format, GlobalArgs};

@@ -20,13 +20,15 @@ pub struct Args {
     format: Format,
 }
 
-pub fn run(args: &Args, context: &Context) -> Outcome {
-    // The generator panics if a write fails, so it gets a buffer and not a pipe.
-    let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::Cli::command(), "tilecount", &mut script);
-    let script = String::from_utf8_lossy(&script);
-    match args.format {
-        Format::Text => context.print(script.trim_end()),
-        Format::Json => context.print_json(&serde_json::json!({ "script": script })),
+impl Args {
+    pub fn run(&self, context: &Context) -> Outcome {
+        // The generator panics if a write fails, so it gets a buffer and not a pipe.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut crate::Cli::command(), "tilecount", &mut script);
+        let script = String::from_utf8_lossy(&script);
+        match self.format {
+            Format::Text => context.print(script.trim_end()),
+            Format::Json => context.print_json(&serde_json::json!({ "script": script })),
+        }
     }
 }

@@ -51,58 +51,60 @@ pub struct Args {
     shard: Option<Shard>,
 }
 
-pub fn run(args: &Args, context: &Context) -> Outcome {
-    let options = args.counting.options();
-    options.validate()?;
-    let (region, tiles) = args.puzzle.read(context)?;
-    let tally =
-        args.by.as_ref().map(|name| text::pieces_named(name, &tiles, &region)).transpose()?;
-    let rules = Rules { tatami: args.counting.tatami, tally: tally.unwrap_or_default() };
-    let problem = Problem::with_rules(&region, &tiles, rules)?;
-    let _overhead = runs::claim_overhead(&problem, &context.control)?;
-    if problem.geometry.as_ref().is_some_and(|geometry| !geometry.areas_can_match()) {
-        context.warn(format_args!(
+impl Args {
+    pub fn run(&self, context: &Context) -> Outcome {
+        let options = self.counting.options();
+        options.validate()?;
+        let (region, tiles) = self.puzzle.read(context)?;
+        let tally =
+            self.by.as_ref().map(|name| text::pieces_named(name, &tiles, &region)).transpose()?;
+        let rules = Rules { tatami: self.counting.tatami, tally: tally.unwrap_or_default() };
+        let problem = Problem::with_rules(&region, &tiles, rules)?;
+        let _overhead = runs::claim_overhead(&problem, &context.control)?;
+        if problem.geometry.as_ref().is_some_and(|geometry| !geometry.areas_can_match()) {
+            context.warn(format_args!(
             "no allowed numbers of these tiles add up to the board's area of {}, so the count is 0",
             region.area()
         ));
-    }
-    if args.estimate {
-        let estimate = count::estimate(&problem, &options, &context.control)?;
-        return match args.format {
-            Format::Text => context.print(describe(&estimate)),
-            Format::Json => context.print_json(&estimate),
-        };
-    }
-    if args.checkpoint.is_some() {
-        context.catch_signals();
-    }
-    let (checkpoint, control) = (args.checkpoint.as_deref(), &context.control);
-    let listener = &|event| announce(event, checkpoint, context);
-    if let Some(shard) = args.shard {
-        let part = runs::count_shard(&problem, &options, shard, checkpoint, control, listener)?;
-        if part.units() < shard.count() {
-            let units = counted(part.units(), "unit");
-            context.note(format_args!("this count has only {units} of work to share out"));
         }
-        return context.print_json(&part.to_json());
-    }
-    let Finished { counted, spare_prime_agrees } = match checkpoint {
-        Some(path) => runs::count(&problem, &options, path, control, listener)?,
-        None => {
-            Finished { counted: count(&problem, &options, context)?, spare_prime_agrees: false }
+        if self.estimate {
+            let estimate = count::estimate(&problem, &options, &context.control)?;
+            return match self.format {
+                Format::Text => context.print(describe(&estimate)),
+                Format::Json => context.print_json(&estimate),
+            };
         }
-    };
-    let check = || {
-        // If a limit stops the second count, the first is not lost.
-        runs::double_check(&problem, &options, &counted, control).inspect_err(|error| {
-            if !matches!(error, Error::Check(_)) {
-                context.warn(format_args!("the first count, unchecked, was {}", counted.total));
+        if self.checkpoint.is_some() {
+            context.catch_signals();
+        }
+        let (checkpoint, control) = (self.checkpoint.as_deref(), &context.control);
+        let listener = &|event| announce(event, checkpoint, context);
+        if let Some(shard) = self.shard {
+            let part = runs::count_shard(&problem, &options, shard, checkpoint, control, listener)?;
+            if part.units() < shard.count() {
+                let units = counted(part.units(), "unit");
+                context.note(format_args!("this count has only {units} of work to share out"));
             }
-        })
-    };
-    let second_route = args.double_check.then(check).transpose()?;
-    Report { counted, has_tally: args.by.is_some(), spare_prime_agrees, second_route }
-        .print(args.format, context)
+            return context.print_json(&part.to_json());
+        }
+        let Finished { counted, spare_prime_agrees } = match checkpoint {
+            Some(path) => runs::count(&problem, &options, path, control, listener)?,
+            None => {
+                Finished { counted: count(&problem, &options, context)?, spare_prime_agrees: false }
+            }
+        };
+        let check = || {
+            // If a limit stops the second count, the first is not lost.
+            runs::double_check(&problem, &options, &counted, control).inspect_err(|error| {
+                if !matches!(error, Error::Check(_)) {
+                    context.warn(format_args!("the first count, unchecked, was {}", counted.total));
+                }
+            })
+        };
+        let second_route = self.double_check.then(check).transpose()?;
+        Report { counted, has_tally: self.by.is_some(), spare_prime_agrees, second_route }
+            .print(self.format, context)
+    }
 }
 
 fn count(problem: &Problem, options: &Options, context: &Context) -> Result<Counted, Error> {

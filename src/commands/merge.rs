@@ -33,34 +33,36 @@ struct Stored {
     json: Value,
 }
 
-pub fn run(args: &Args, context: &Context) -> Outcome {
-    let mut parts = args.parts.iter().map(|path| {
-        context.control.check()?;
-        read(path)
-    });
-    let first = parts.next().expect("one file is required")?;
-    if first.json["format"] == sweep::PART_FORMAT {
-        let all = std::iter::once(Ok(first)).chain(parts);
-        let texts = all.map(|part| part.map(|part| (part.name, part.text)));
-        let sheet = sweep::merge(&texts.collect::<Outcome<Vec<_>>>()?)?;
-        return print_sheet(&sheet, args.format, context);
-    }
-    let format = match args.format {
-        None | Some(SheetFormat::Table) => Format::Text,
-        Some(SheetFormat::Json) => Format::Json,
-        Some(_) => return Err(Failure::input("a single count is printed as text or json")),
-    };
-    let mut merger = Merger::new(&first.name, Part::from_json(&first.name, &first.json)?)?;
-    for part in parts {
-        let Stored { name, json, .. } = part?;
-        if !merger.add(&name, Part::from_json(&name, &json)?)? {
-            context.warn(format_args!("{name} repeats a shard, which is counted once"));
+impl Args {
+    pub fn run(&self, context: &Context) -> Outcome {
+        let mut parts = self.parts.iter().map(|path| {
+            context.control.check()?;
+            read(path)
+        });
+        let first = parts.next().expect("one file is required")?;
+        if first.json["format"] == sweep::PART_FORMAT {
+            let all = std::iter::once(Ok(first)).chain(parts);
+            let texts = all.map(|part| part.map(|part| (part.name, part.text)));
+            let sheet = sweep::merge(&texts.collect::<Outcome<Vec<_>>>()?)?;
+            return print_sheet(&sheet, self.format, context);
         }
+        let format = match self.format {
+            None | Some(SheetFormat::Table) => Format::Text,
+            Some(SheetFormat::Json) => Format::Json,
+            Some(_) => return Err(Failure::input("a single count is printed as text or json")),
+        };
+        let mut merger = Merger::new(&first.name, Part::from_json(&first.name, &first.json)?)?;
+        for part in parts {
+            let Stored { name, json, .. } = part?;
+            if !merger.add(&name, Part::from_json(&name, &json)?)? {
+                context.warn(format_args!("{name} repeats a shard, which is counted once"));
+            }
+        }
+        let merged = merger.finish()?;
+        let (has_tally, spare_prime_agrees) = (merged.has_tally, merged.spare_prime_agrees);
+        Report { counted: merged.counted, has_tally, spare_prime_agrees, second_route: None }
+            .print(format, context)
     }
-    let merged = merger.finish()?;
-    let (has_tally, spare_prime_agrees) = (merged.has_tally, merged.spare_prime_agrees);
-    Report { counted: merged.counted, has_tally, spare_prime_agrees, second_route: None }
-        .print(format, context)
 }
 
 fn read(path: &Path) -> Outcome<Stored> {

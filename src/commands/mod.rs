@@ -1,12 +1,17 @@
 //! One file a command.
 
+mod check;
 mod completions;
 mod count;
-mod inputs;
+mod explain;
+mod export;
+mod heatmap;
 mod merge;
-mod pictures;
-mod proofs;
+mod reach;
+mod solve;
 mod studies;
+mod tiles;
+mod tour;
 
 use clap::Subcommand;
 
@@ -15,28 +20,35 @@ use crate::cli::{Context, Outcome};
 #[derive(Subcommand)]
 pub enum Command {
     Count(count::Args),
-    #[command(flatten)]
-    Inputs(inputs::Command),
-    #[command(flatten)]
-    Studies(studies::Command),
-    #[command(flatten)]
-    Pictures(pictures::Command),
-    #[command(flatten)]
-    Proofs(proofs::Command),
+    Reach(reach::Args),
+    Solve(solve::Args),
+    Heatmap(heatmap::Args),
+    Explain(explain::Args),
+    Check(check::Args),
+    Export(export::Args),
+    Tour(tour::Args),
+    Tiles(tiles::Args),
     Merge(merge::Args),
     Completions(completions::Args),
+    #[command(flatten)]
+    Studies(studies::Command),
 }
 
 impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         match self {
-            Self::Count(args) => count::run(&args, context),
-            Self::Merge(args) => merge::run(&args, context),
-            Self::Completions(args) => completions::run(&args, context),
-            Self::Inputs(command) => command.run(context),
-            Self::Studies(command) => command.run(context),
-            Self::Pictures(command) => command.run(context),
-            Self::Proofs(command) => command.run(context),
+            Self::Count(args) => args.run(context),
+            Self::Reach(args) => args.run(context),
+            Self::Solve(args) => args.run(context),
+            Self::Heatmap(args) => args.run(context),
+            Self::Explain(args) => args.run(context),
+            Self::Check(args) => args.run(context),
+            Self::Export(args) => args.run(context),
+            Self::Tour(args) => args.run(context),
+            Self::Tiles(args) => args.run(context),
+            Self::Merge(args) => args.run(context),
+            Self::Completions(args) => args.run(context),
+            Self::Studies(args) => args.run(context),
         }
     }
 }

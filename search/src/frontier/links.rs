@@ -11,7 +11,7 @@ use super::diagram::Diagram;
 use super::layer::{self, EMPTY, Layer, NO_VAR, Set};
 use super::relation::{KEEP, NO_MOVES, Rel, Relation};
 use super::step::{Direction, Move, Step};
-use crate::{Control, Result};
+use crate::{Control, Error, Reservation, Result};
 
 /// Additions, with the ranks in the old and the new layer that they are relative to.
 #[derive(Clone, Copy)]
@@ -46,8 +46,8 @@ pub(super) struct Fork {
     pub fan_in: u32,
 }
 
-#[derive(Default)]
 pub(super) struct Links {
+    memory: Reservation,
     pub root: Option<Link>,
     /// Each comes after those that it links to.
     pub forks: Vec<Fork>,
@@ -69,9 +69,17 @@ impl Links {
         let (lens, relation) = (layer::lens(&diagram.nodes), Relation::new(moves, direction));
         let root = relation.root;
         let known = HashMap::with_capacity_and_hasher(2 * lens.len(), Default::default());
-        let mut walk = Walk { diagram, lens, relation, known, out: Self::default() };
-        walk.out.root = walk.link(from, to, root);
-        Ok(walk.out)
+        let out =
+            Self { memory: control.reserve(0)?, root: None, forks: Vec::new(), links: Vec::new() };
+        let mut walk = Walk { diagram, lens, relation, known, out, failure: None };
+        walk.claim();
+        let root = walk.link(from, to, root);
+        let Walk { mut out, failure, .. } = walk;
+        failure.map_or(Ok(()), Err)?;
+        out.forks.shrink_to_fit();
+        out.links.shrink_to_fit();
+        out.memory.resize((size_of_val(&out.forks[..]) + size_of_val(&out.links[..])) as u64)?;
+        Ok(Self { root, ..out })
     }
 
     #[inline(always)]
@@ -133,9 +141,20 @@ struct Walk {
     relation: Relation,
     known: HashMap<(Set, Set, Rel), Option<Link>>,
     out: Links,
+    /// Once this is set the walk finds nothing more.
+    failure: Option<Error>,
 }
 
 impl Walk {
+    /// Claims what the walk will hold by the time that its table has grown and is full again.
+    fn claim(&mut self) {
+        const NODE_BYTES: usize = 40;
+        const ENTRY_BYTES: usize = 160;
+        let bytes =
+            NODE_BYTES * self.lens.len() + ENTRY_BYTES * 2 * self.known.len().max(self.lens.len());
+        self.failure = self.failure.take().or_else(|| self.out.memory.resize(bytes as u64).err());
+    }
+
     #[inline]
     fn link(&mut self, from: Set, to: Set, rel: Rel) -> Option<Link> {
         if from == EMPTY || to == EMPTY || rel == NO_MOVES {
@@ -150,7 +169,13 @@ impl Walk {
         if let Some(&known) = self.known.get(&(from, to, rel)) {
             return known;
         }
+        if self.failure.is_some() {
+            return None;
+        }
         let link = self.build(from, to, rel);
+        if self.known.len() == self.known.capacity() {
+            self.claim();
+        }
         self.known.insert((from, to, rel), link);
         link
     }

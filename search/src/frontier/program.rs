@@ -64,9 +64,7 @@ impl Program {
         let lens = layers[1].lens();
         let (root, nodes) = (layers[1].root, layers[1].nodes.iter());
         let cuts: Vec<_> = nodes.map(|&node| (node, lens[node.halves[0] as usize])).collect();
-        let bytes = size_of_val(&links.links[..])
-            + size_of_val(&links.forks[..])
-            + size_of_val(&scripts[..])
+        let bytes = size_of_val(&scripts[..])
             + size_of_val(&pairs[..])
             + size_of_val(&runs[..])
             + size_of_val(&cuts[..]);

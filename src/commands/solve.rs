@@ -5,13 +5,13 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use clap::Args;
 use tilecount_search::Problem;
 use tilecount_search::problem::{Geometry, PlacementId};
 use tilecount_search::tilings::{self, Listing};
 
-use super::{NO_TILING, ProblemArgs, Tile, geometry};
 use crate::cli::draw::{Picture, save_svg};
+use crate::cli::input::ProblemArgs;
+use crate::cli::tilings::{NO_TILING, Tile, geometry};
 use crate::cli::{Context, Format, Outcome};
 
 const EXAMPLES: &str = "\
@@ -26,9 +26,10 @@ const MOST_DRAWN: usize = 400;
 /// This many tilings are sent on one by one.
 const MOST_FLUSHED: u64 = 10_000;
 
-#[derive(Args)]
+/// Show one tiling, all of them, or a uniformly random one
+#[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Solve {
+pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
     /// Every tiling, once
@@ -54,9 +55,9 @@ pub struct Solve {
     format: Format,
 }
 
-impl Solve {
+impl Args {
     pub fn run(self, context: &Context) -> Outcome {
-        let problem = self.problem.read(context)?;
+        let (problem, _memory) = self.problem.read(context)?;
         let seed = self.random.then(|| self.seed.unwrap_or_else(|| new_seed(context)));
         let geometry = geometry(&problem);
         let mut printer =

@@ -2,23 +2,21 @@
 
 use std::io::Write;
 
-use clap::{Args, ValueEnum};
+use clap::ValueEnum;
 use serde_json::{Value, json};
+
 use tilecount_search::Problem;
 use tilecount_search::explain::export;
-use tilecount_search::problem::Rules;
 
-use crate::cli::input::PuzzleArgs;
+use crate::cli::input::ProblemArgs;
 use crate::cli::{Context, Outcome};
 
-#[derive(Args)]
+/// Write the problem for other solvers
+#[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Export {
+pub struct Args {
     #[command(flatten)]
-    puzzle: PuzzleArgs,
-    /// No four tiles may meet at a point
-    #[arg(long)]
-    tatami: bool,
+    problem: ProblemArgs,
     /// The form of the result
     #[arg(long, value_enum, default_value = "cnf", ignore_case = true)]
     format: Format,
@@ -41,11 +39,9 @@ Examples:
   tilecount export mutilated:8 --format cnf | cadical
   tilecount export 6x10 --tiles pentominoes=1 --format dlx";
 
-impl Export {
+impl Args {
     pub fn run(self, context: &Context) -> Outcome {
-        let (region, tiles) = self.puzzle.read(context)?;
-        let rules = Rules { tatami: self.tatami, ..Rules::default() };
-        let problem = Problem::with_rules(&region, &tiles, rules)?;
+        let (problem, _memory) = self.problem.read(context)?;
         let format = match self.format {
             Format::Cnf => export::Format::Cnf,
             Format::Opb => export::Format::Opb,

@@ -4,15 +4,16 @@ use std::io::{self, IsTerminal, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::ValueEnum;
 use num_traits::Zero;
 use rayon::prelude::*;
 use serde::Serialize;
 use tilecount_search::problem::Geometry;
 use tilecount_search::tilings::{self, Odds};
 
-use super::{NO_TILING, ProblemArgs, Tile, geometry};
 use crate::cli::draw::{Paint, Picture, save_svg};
+use crate::cli::input::ProblemArgs;
+use crate::cli::tilings::{NO_TILING, Tile, geometry};
 use crate::cli::{Context, Outcome};
 
 const EXAMPLES: &str = "\
@@ -28,9 +29,10 @@ const MOST_NUMBERED: usize = 16;
 /// Few shades keep a file small, and no eye tells more apart.
 const SHADES: f64 = 32.0;
 
-#[derive(Args)]
+/// Give each placement's exact probability among all tilings
+#[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Heatmap {
+pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
     /// Also draw the probabilities in this file, a panel for each pose
@@ -63,9 +65,9 @@ struct Row<'a> {
     probability: String,
 }
 
-impl Heatmap {
+impl Args {
     pub fn run(self, context: &Context) -> Outcome {
-        let problem = self.problem.read(context)?;
+        let (problem, _memory) = self.problem.read(context)?;
         let (geometry, control) = (geometry(&problem), &context.control);
         let Some(odds) = tilings::odds(&problem, control)? else {
             context.warn(NO_TILING);

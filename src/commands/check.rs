@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use clap::Args;
 use serde_json::json;
 use tilecount_bitboard::text;
 use tilecount_search::Error;
@@ -15,9 +14,10 @@ use crate::cli::{Context, Failure, Format, Outcome};
 /// Enough for a tiling of the largest board, which is more than other files may hold.
 const MOST_BYTES: u64 = 512 << 20;
 
-#[derive(Args)]
+/// Accept or reject a certificate that `explain` wrote
+#[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Check {
+pub struct Args {
     /// The certificate, or - for standard input
     file: PathBuf,
     /// The form of the result
@@ -30,7 +30,7 @@ Examples:
   tilecount explain mutilated:8 --certificate mutilated.json
   tilecount check mutilated.json";
 
-impl Check {
+impl Args {
     pub fn run(self, context: &Context) -> Outcome {
         match check::verify(&read(&self.file)?, &context.control) {
             Ok(accepted) => self.accept(accepted, context),

@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use clap::Args;
 use serde_json::{Value, json};
 use tilecount_bitboard::text::{self, inline_picture};
 use tilecount_bitboard::{Piece, Shape};
@@ -10,9 +9,10 @@ use tilecount_bitboard::{Piece, Shape};
 use crate::cli::input::{OrientArgs, counted, describe_tiles, entry, orient_name};
 use crate::cli::{Context, Format, Outcome};
 
-#[derive(Args)]
+/// Draw a set of tiles as it will be used
+#[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Tiles {
+pub struct Args {
     /// A list of tiles, as for --tiles
     #[arg(value_name = "SET")]
     set: String,
@@ -32,7 +32,7 @@ Examples:
   tilecount tiles L4,S4=2 --orient one-sided
   tilecount tiles squares --board 3x5";
 
-impl Tiles {
+impl Args {
     pub fn run(self, context: &Context) -> Outcome {
         let on = |board| text::tiles(&self.set, self.orient.rule(), &text::board(board)?);
         let tiles = match &self.board {

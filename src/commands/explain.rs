@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::{Value, json};
 use tilecount_search::explain::{self, Evidence, Explanation, Figure, Method, Tone, Verdict};
@@ -18,9 +17,10 @@ const MOST_PRINTED: usize = 2_500;
 
 const LINE_WIDTH: usize = 80;
 
-#[derive(Args)]
+/// Show a tiling, or say why there is none
+#[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Explain {
+pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleArgs,
     /// Use this argument alone [default: the simplest that works]
@@ -54,7 +54,7 @@ fn method_parser() -> impl TypedValueParser<Value = Method> {
     })
 }
 
-impl Explain {
+impl Args {
     pub fn run(self, context: &Context) -> Outcome {
         let (region, tiles) = self.puzzle.read(context)?;
         let problem = Problem::new(&region, &tiles)?;

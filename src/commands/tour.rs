@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
 use serde_json::{Value, json};
 use tilecount_bitboard::{Cell, Region, text};
 use tilecount_search::tour::{self, Clues, Ends};
@@ -11,9 +10,10 @@ use crate::cli::draw::Picture;
 use crate::cli::input::BoardArgs;
 use crate::cli::{Context, Failure, Format, Outcome};
 
-#[derive(Args)]
+/// Count wazir tours, or solve a Numbrix puzzle
+#[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Tour {
+pub struct Args {
     #[command(flatten)]
     board: BoardArgs,
     /// The first cell, such as a8 or 0,0 [default: any]
@@ -42,7 +42,7 @@ Examples:
   tilecount tour 7x7 --from a1 --to g7 --show
   tilecount tour 9x9 --clues numbrix.txt";
 
-impl Tour {
+impl Args {
     pub fn run(self, context: &Context) -> Outcome {
         let region = self.board.read(context)?;
         match &self.clues {

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::ValueEnum;
 use serde::Serialize;
 use tilecount_bitboard::{Region, text};
 use tilecount_search::Error;
@@ -12,9 +12,10 @@ use tilecount_search::reach::{self, Balance, Domino, Engine, Target};
 use crate::cli::input::{BoardArgs, counted};
 use crate::cli::{Context, Failure, Format, Outcome};
 
-#[derive(Args)]
+/// Find a run of dominoes that ends in exactly a board's cells, or show that none does
+#[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Reach {
+pub struct Args {
     #[command(flatten)]
     board: BoardArgs,
     /// How to search the runs
@@ -71,7 +72,7 @@ struct Answer {
     controls: Option<usize>,
 }
 
-impl Reach {
+impl Args {
     pub fn run(self, context: &Context) -> Outcome {
         if self.board.spec == "-" && self.replay.as_deref() == Some(Path::new("-")) {
             return Err(Failure::input("standard input can hold the board or the run, not both"));
