@@ -15,6 +15,15 @@ pub enum Orient {
 }
 
 impl Orient {
+    /// What `--orient` calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Free => "free",
+            Self::OneSided => "one-sided",
+            Self::Fixed => "fixed",
+        }
+    }
+
     /// The turns that the rule allows. In space a flip is a rotation, and nothing is mirrored.
     pub fn turns(self, surface: Surface) -> Vec<Turn> {
         match (self, surface) {

@@ -58,13 +58,18 @@ fn cases(seeds: u64) -> impl Iterator<Item = (Region, TileSet)> {
     })
 }
 
+/// By a search with no pruning, so that it shares no argument with the methods.
+fn is_tileable(problem: &Problem) -> bool {
+    let options = dfs::Options { rules: Some(dfs::RuleSet::NONE), ..Default::default() };
+    dfs::count(problem, &options, &control()).unwrap().0 != 0u32.into()
+}
+
 #[test]
 fn no_method_contradicts_the_counter_and_the_checker_accepts_all_evidence() {
     let mut settled = BTreeMap::new();
     for (region, tiles) in cases(500) {
         let problem = Problem::new(&region, &tiles).unwrap();
-        let truth =
-            if naive(&region, &tiles) > 0 { Verdict::Tileable } else { Verdict::Untileable };
+        let truth = if is_tileable(&problem) { Verdict::Tileable } else { Verdict::Untileable };
         assert_eq!(explain::simplest(&problem, &control()).unwrap().verdict, truth);
         for method in Method::ALL {
             let Explanation { verdict, evidence, .. } = run(&problem, method);
@@ -83,8 +88,8 @@ fn no_method_contradicts_the_counter_and_the_checker_accepts_all_evidence() {
 #[test]
 fn the_checker_accepts_no_refutation_of_a_board_that_has_a_tiling() {
     let mut random = ChaCha8Rng::seed_from_u64(3);
-    for (region, tiles) in cases(150).filter(|(region, tiles)| naive(region, tiles) > 0) {
-        let problem = Problem::new(&region, &tiles).unwrap();
+    let problems = cases(150).map(|(region, tiles)| Problem::new(&region, &tiles).unwrap());
+    for problem in problems.filter(is_tileable) {
         assert!(!is_accepted(&certificate(&problem, &Evidence::Area)));
         for _ in 0..10 {
             let weights: Vec<i64> =

@@ -171,7 +171,7 @@ pub fn describe_tiles(tiles: &TileSet) -> String {
         count => counted(count, "piece"),
     };
     let poses = tiles.pieces.iter().map(|piece| piece.poses.len()).sum();
-    format!("{pieces} ({}, {})", orient_name(tiles.orient), counted(poses, "pose"))
+    format!("{pieces} ({}, {})", tiles.orient.name(), counted(poses, "pose"))
 }
 
 /// The piece and its copies, as `--tiles` reads them.
@@ -182,14 +182,5 @@ pub fn entry(piece: &Piece) -> String {
         Copies { min, max: None } => format!("{name}={min}.."),
         Copies { min, max: Some(max) } if min == max => format!("{name}={min}"),
         Copies { min, max: Some(max) } => format!("{name}={min}..{max}"),
-    }
-}
-
-/// The rule as `--orient` spells it.
-pub fn orient_name(orient: Orient) -> &'static str {
-    match orient {
-        Orient::Free => "free",
-        Orient::OneSided => "one-sided",
-        Orient::Fixed => "fixed",
     }
 }

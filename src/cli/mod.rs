@@ -4,6 +4,7 @@ mod context;
 pub mod counting;
 pub mod draw;
 mod failure;
+pub mod hole_map;
 pub mod input;
 mod progress;
 pub mod tilings;

@@ -7,7 +7,7 @@ use tilecount_experiments::sweep;
 use tilecount_search::runs::{Merger, Part};
 
 use super::count::Report;
-use super::studies::{SheetFormat, print_sheet};
+use super::sweep::{SheetFormat, print_sheet};
 use crate::cli::{Context, Failure, Format, Outcome};
 
 /// Put the parts of a sharded count or sweep together

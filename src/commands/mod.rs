@@ -3,13 +3,15 @@
 mod check;
 mod completions;
 mod count;
+mod experiment;
 mod explain;
 mod export;
 mod heatmap;
 mod merge;
+mod profile;
 mod reach;
 mod solve;
-mod studies;
+mod sweep;
 mod tiles;
 mod tour;
 
@@ -21,6 +23,8 @@ use crate::cli::{Context, Outcome};
 pub enum Command {
     Count(count::Args),
     Reach(reach::Args),
+    Sweep(Box<sweep::Args>),
+    Profile(Box<profile::Args>),
     Solve(solve::Args),
     Heatmap(heatmap::Args),
     Explain(explain::Args),
@@ -29,9 +33,8 @@ pub enum Command {
     Tour(tour::Args),
     Tiles(tiles::Args),
     Merge(merge::Args),
+    Experiment(experiment::Args),
     Completions(completions::Args),
-    #[command(flatten)]
-    Studies(studies::Command),
 }
 
 impl Command {
@@ -48,7 +51,9 @@ impl Command {
             Self::Tiles(args) => args.run(context),
             Self::Merge(args) => args.run(context),
             Self::Completions(args) => args.run(context),
-            Self::Studies(args) => args.run(context),
+            Self::Sweep(args) => args.run(context),
+            Self::Profile(args) => args.run(context),
+            Self::Experiment(args) => args.run(context),
         }
     }
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tilecount_bitboard::text::{self, inline_picture};
 use tilecount_bitboard::{Piece, Shape};
 
-use crate::cli::input::{OrientArgs, counted, describe_tiles, entry, orient_name};
+use crate::cli::input::{OrientArgs, counted, describe_tiles, entry};
 use crate::cli::{Context, Format, Outcome};
 
 /// Draw a set of tiles as it will be used
@@ -42,8 +42,7 @@ impl Args {
         context.note(format_args!("tiles: {}", describe_tiles(&tiles)));
         if self.format == Format::Json {
             let pieces: Vec<Value> = tiles.pieces.iter().map(piece_json).collect();
-            return context
-                .print_json(&json!({ "orient": orient_name(tiles.orient), "pieces": pieces }));
+            return context.print_json(&json!({ "orient": tiles.orient.name(), "pieces": pieces }));
         }
         let mut out = context.output();
         for (index, piece) in tiles.pieces.iter().enumerate() {

@@ -187,10 +187,7 @@ impl Task<'_> {
     /// The command without the flags that cannot change its count.
     fn question(&self) -> String {
         let (board, tiles) = (quoted(&self.board), quoted(&self.tiles));
-        format!(
-            "tilecount count {board} --tiles {tiles} --orient {}",
-            crate::sweep::orient_name(self.series.orient)
-        )
+        format!("tilecount count {board} --tiles {tiles} --orient {}", self.series.orient.name())
     }
 
     fn problem(&self) -> Result<Problem> {

@@ -51,12 +51,6 @@ pub(crate) enum OrientName {
     Fixed,
 }
 
-/// The rule as `--orient` spells it.
-pub(crate) fn orient_name(orient: Orient) -> String {
-    let name = OrientName::serialize(&orient, serde_json::value::Serializer).ok();
-    name.and_then(|name| serde_json::from_value(name).ok()).expect("a variant is a string")
-}
-
 impl Question {
     pub(super) fn modulus(&self) -> Result<Option<BigUint>> {
         let parsed = self.modulus.as_ref().map(|digits| digits.parse()).transpose();
@@ -70,7 +64,7 @@ impl Question {
             Some(format!("{} by {}", self.board, self.tiles)),
             flag("without", &self.remove),
             flag("holes:", &self.holes.map(|holes| holes.to_string())),
-            (self.orient != Orient::Free).then(|| orient_name(self.orient)),
+            (self.orient != Orient::Free).then(|| self.orient.name().to_owned()),
             self.tatami.then(|| "tatami".into()),
             self.distinct.then(|| "distinct".into()),
             flag("mod", &self.modulus),

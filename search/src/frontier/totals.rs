@@ -129,7 +129,7 @@ mod tests {
     #[test]
     fn steps_taken_together_give_what_they_give_one_by_one() {
         let control = Control::new(1 << 30);
-        for index in [index("18x19", "monomino,domino"), index("10x14", "tetrominoes")] {
+        for index in [index("19x19", "monomino,domino"), index("10x14", "tetrominoes")] {
             for arithmetic in [Arithmetic::Exact, Arithmetic::Modulo(65_521)] {
                 let [fused, single] = [0, usize::MAX].map(|least| {
                     let route = Route::new(&index, arithmetic, 1 << 30);

@@ -2,8 +2,8 @@
 
 use crate::{Control, Lists, Problem, Reservation, Result};
 
-/// What the program's code and stacks keep resident.
-const PROGRAM_BYTES: u64 = 6 << 20;
+/// What the program's code and stacks keep resident, and the allocator's small change.
+const PROGRAM_BYTES: u64 = 10 << 20;
 
 /// Makes the budget of `control` hold for a whole process that works on `problem` alone. Keep the
 /// reservation while it does.

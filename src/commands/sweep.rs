@@ -11,9 +11,9 @@ use tilecount_experiments::sweep::{
 use tilecount_search::files;
 use tilecount_search::runs::Shard;
 
-use super::hole_map::HoleMaps;
 use crate::cli::counting::CountingArgs;
-use crate::cli::input::{PuzzleArgs, counted, orient_name};
+use crate::cli::hole_map::HoleMaps;
+use crate::cli::input::{PuzzleArgs, counted};
 use crate::cli::{Context, Failure, Outcome, draw};
 
 /// Count at every value of one or two parameters
@@ -128,44 +128,47 @@ impl Args {
     }
 }
 
-pub fn run(args: &Args, context: &Context) -> Outcome {
-    let (format, control) = (args.format()?, &context.untimed);
-    let options = args.counting.options();
-    options.validate()?;
-    args.check_paths()?;
-    let settings = Settings { options, timeout: context.timeout, double_check: args.double_check };
-    let whole = Sweep::new(args.question(), &args.parameters, control)?;
-    let sweep = args.shard.into_iter().fold(whole, Sweep::shard);
-    let (notes, warnings) = sweep.remarks();
-    notes.iter().for_each(|note| context.note(note));
-    warnings.iter().for_each(|warning| context.warn(warning));
-    if args.estimate {
-        return print_estimates(&sweep.estimate(&settings, control)?, format, context);
-    }
-    let mut sheet = sweep.blank_sheet();
-    sheet.check_format(format)?;
-    args.recurrence.then(|| sheet.check_sequences()).transpose()?;
-    let kept = [(&args.out, format), (&args.checkpoint, Format::Json)].into_iter();
-    let open = |(path, format): (&Option<PathBuf>, _)| {
-        Some(Store::open(path.as_ref()?, format, &mut sheet))
-    };
-    let mut stores = kept.filter_map(open).collect::<Result<Vec<_>, _>>()?;
-    context.note(understood(&sheet));
-
-    context.catch_signals();
-    if let Err(error) = sweep.run(&settings, &mut sheet, &mut stores, control) {
-        // Half a part would only be refused, and a failed check leaves nothing to trust.
-        let is_worth_showing = args.out.is_none() && args.shard.is_none() && done(&sheet) > 0;
-        if is_worth_showing && !matches!(error, tilecount_search::Error::Check(_)) {
-            write(&sheet.render(format), context)?;
+impl Args {
+    pub fn run(&self, context: &Context) -> Outcome {
+        let (format, control) = (self.format()?, &context.untimed);
+        let options = self.counting.options();
+        options.validate()?;
+        self.check_paths()?;
+        let settings =
+            Settings { options, timeout: context.timeout, double_check: self.double_check };
+        let whole = Sweep::new(self.question(), &self.parameters, control)?;
+        let sweep = self.shard.into_iter().fold(whole, Sweep::shard);
+        let (notes, warnings) = sweep.remarks();
+        notes.iter().for_each(|note| context.note(note));
+        warnings.iter().for_each(|warning| context.warn(warning));
+        if self.estimate {
+            return print_estimates(&sweep.estimate(&settings, control)?, format, context);
         }
-        return Err(error.into());
+        let mut sheet = sweep.blank_sheet();
+        sheet.check_format(format)?;
+        self.recurrence.then(|| sheet.check_sequences()).transpose()?;
+        let kept = [(&self.out, format), (&self.checkpoint, Format::Json)].into_iter();
+        let open = |(path, format): (&Option<PathBuf>, _)| {
+            Some(Store::open(path.as_ref()?, format, &mut sheet))
+        };
+        let mut stores = kept.filter_map(open).collect::<Result<Vec<_>, _>>()?;
+        context.note(understood(&sheet));
+
+        context.catch_signals();
+        if let Err(error) = sweep.run(&settings, &mut sheet, &mut stores, control) {
+            // Half a part would only be refused, and a failed check leaves nothing to trust.
+            let is_worth_showing = self.out.is_none() && self.shard.is_none() && done(&sheet) > 0;
+            if is_worth_showing && !matches!(error, tilecount_search::Error::Check(_)) {
+                write(&sheet.render(format), context)?;
+            }
+            return Err(error.into());
+        }
+        if self.double_check {
+            context.note(format_args!("double check: {} agreed", counted(done(&sheet), "point")));
+        }
+        report(self, format, &sweep, &sheet, context)?;
+        check_limits(&sheet, self.shard.is_none(), context)
     }
-    if args.double_check {
-        context.note(format_args!("double check: {} agreed", counted(done(&sheet), "point")));
-    }
-    report(args, format, &sweep, &sheet, context)?;
-    check_limits(&sheet, args.shard.is_none(), context)
 }
 
 /// Prints a finished sweep, and fails if a point of it went past a limit.
@@ -232,7 +235,7 @@ fn understood(sheet: &Sheet) -> String {
         0 => String::new(),
         done => format!(", {done} already counted"),
     };
-    format!("board: {board}, {points}{known}\ntiles: {tiles} ({})", orient_name(*orient))
+    format!("board: {board}, {points}{known}\ntiles: {tiles} ({})", orient.name())
 }
 
 fn done(sheet: &Sheet) -> usize {

@@ -54,47 +54,49 @@ enum Action {
     },
 }
 
-pub fn run(args: &Args, context: &Context) -> Outcome {
-    let setting = Setting {
-        results: &args.out,
-        quick: args.quick,
-        timeout: context.timeout,
-        control: &context.untimed,
-        note: &|message| context.note(message),
-    };
-    let mut table = Table::new(["name"]);
-    let mut outcome = Ok(());
-    match &args.action {
-        Action::List => {
-            table.columns.push("title".into());
-            Experiment::all()?.iter().for_each(|one| table.push([&one.name, &one.title]));
-        }
-        Action::Run { names } => {
-            table.columns.push("folder".into());
-            context.catch_signals();
-            for experiment in find(names)? {
-                table.push([&experiment.name, &experiment.run(&setting)?.display()]);
+impl Args {
+    pub fn run(&self, context: &Context) -> Outcome {
+        let setting = Setting {
+            results: &self.out,
+            quick: self.quick,
+            timeout: context.timeout,
+            control: &context.untimed,
+            note: &|message| context.note(message),
+        };
+        let mut table = Table::new(["name"]);
+        let mut outcome = Ok(());
+        match &self.action {
+            Action::List => {
+                table.columns.push("title".into());
+                Experiment::all()?.iter().for_each(|one| table.push([&one.name, &one.title]));
             }
-        }
-        Action::Verify { names } => {
-            table.columns.extend(["verdict", "rows"].map(String::from));
-            for experiment in find(names)? {
-                match experiment.verify(&setting) {
-                    Err(Error::Check(why)) => {
-                        context.warn(why);
-                        table.push([&experiment.name, &"differs", &""]);
-                        outcome = Err(Error::Check("the results are not as stored".into()));
+            Action::Run { names } => {
+                table.columns.push("folder".into());
+                context.catch_signals();
+                for experiment in find(names)? {
+                    table.push([&experiment.name, &experiment.run(&setting)?.display()]);
+                }
+            }
+            Action::Verify { names } => {
+                table.columns.extend(["verdict", "rows"].map(String::from));
+                for experiment in find(names)? {
+                    match experiment.verify(&setting) {
+                        Err(Error::Check(why)) => {
+                            context.warn(why);
+                            table.push([&experiment.name, &"differs", &""]);
+                            outcome = Err(Error::Check("the results are not as stored".into()));
+                        }
+                        rows => table.push([&experiment.name, &"agrees", &rows?]),
                     }
-                    rows => table.push([&experiment.name, &"agrees", &rows?]),
                 }
             }
         }
+        match self.format {
+            Format::Text => context.print(table)?,
+            Format::Json => context.print_json(&json!({"experiments": table.to_json()}))?,
+        }
+        Ok(outcome?)
     }
-    match args.format {
-        Format::Text => context.print(table)?,
-        Format::Json => context.print_json(&json!({"experiments": table.to_json()}))?,
-    }
-    Ok(outcome?)
 }
 
 fn find(names: &[String]) -> Result<Vec<Experiment>, Error> {

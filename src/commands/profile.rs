@@ -62,37 +62,40 @@ enum Format {
     Json,
 }
 
-pub fn run(args: &Args, context: &Context) -> Outcome {
-    let (region, tiles) = args.puzzle.read(context)?;
-    let rules = Rules { tatami: args.tatami, ..Default::default() };
-    let problem = Problem::with_rules(&region, &tiles, rules)?;
-    let scans: Vec<Option<Scan>> = args.order.iter().map(|order| order.0).collect();
-    let mut threads: Vec<usize> = args.thread_counts.iter().map(|&count| count.into()).collect();
-    if threads.is_empty() {
-        threads.push(args.threads.map_or(1, usize::from));
-    }
-    let strategies = Strategy::across(&args.prune, &scans, &threads);
-    let timeout = context.timeout.or(Some(DEFAULT_TIMEOUT));
-    let profile =
-        Profile::measure(&problem, strategies, args.repeat.into(), timeout, &context.untimed)?;
+impl Args {
+    pub fn run(&self, context: &Context) -> Outcome {
+        let (region, tiles) = self.puzzle.read(context)?;
+        let rules = Rules { tatami: self.tatami, ..Default::default() };
+        let problem = Problem::with_rules(&region, &tiles, rules)?;
+        let scans: Vec<Option<Scan>> = self.order.iter().map(|order| order.0).collect();
+        let mut threads: Vec<usize> =
+            self.thread_counts.iter().map(|&count| count.into()).collect();
+        if threads.is_empty() {
+            threads.push(self.threads.map_or(1, usize::from));
+        }
+        let strategies = Strategy::across(&self.prune, &scans, &threads);
+        let timeout = context.timeout.or(Some(DEFAULT_TIMEOUT));
+        let profile =
+            Profile::measure(&problem, strategies, self.repeat.into(), timeout, &context.untimed)?;
 
-    let checked = profile.check();
-    let best =
-        profile.best_flags().filter(|_| checked.is_ok()).map(|flags| format!("best: {flags}"));
-    match args.format {
-        Format::Table => {
-            let last = best.map_or(String::new(), |best| format!("\n\n{best}"));
-            context.print(format_args!("{}{last}", profile.summary()))?;
+        let checked = profile.check();
+        let best =
+            profile.best_flags().filter(|_| checked.is_ok()).map(|flags| format!("best: {flags}"));
+        match self.format {
+            Format::Table => {
+                let last = best.map_or(String::new(), |best| format!("\n\n{best}"));
+                context.print(format_args!("{}{last}", profile.summary()))?;
+            }
+            Format::Csv => {
+                context.print(profile.table().to_csv().trim_end())?;
+                best.iter().for_each(|best| context.note(best));
+            }
+            Format::Json => context.print_json(&profile.to_json())?,
         }
-        Format::Csv => {
-            context.print(profile.table().to_csv().trim_end())?;
-            best.iter().for_each(|best| context.note(best));
+        if let Some(path) = &self.plot {
+            let title = format!("{} by {}", self.puzzle.board.spec, self.puzzle.tiles.spec);
+            files::write(path, profile.plot(&title))?;
         }
-        Format::Json => context.print_json(&profile.to_json())?,
+        Ok(checked?)
     }
-    if let Some(path) = &args.plot {
-        let title = format!("{} by {}", args.puzzle.board.spec, args.puzzle.tiles.spec);
-        files::write(path, profile.plot(&title))?;
-    }
-    Ok(checked?)
 }
