@@ -16,7 +16,8 @@ def edges(n: int) -> list[tuple[Square, Square]]:
 
 def by_graphillion(task: str, n: int) -> int:
     graphillion = importlib.import_module("graphillion")
-    graphillion.Universe.set_universe(edges(n))
+    # The better order of the edges for each task. With the default, 16 by 16 takes over 8 minutes.
+    graphillion.Universe.set_universe(edges(n), traversal="as-is" if task == "tours" else "bfs")
     sets = graphillion.GraphSet
     if task == "tours":
         return int(sets.paths((0, 0), (n - 1, n - 1), is_hamilton=True).len())

@@ -101,6 +101,7 @@ def main() -> int:
     parser.add_argument("--scratch", type=Path, default=ROOT / "target/peers")
     parser.add_argument("--runs", type=int, default=3, help="rounds to take the median of")
     parser.add_argument("--threads", default="2")
+    parser.add_argument("--limit", type=float, default=150, help="seconds for one run")
     parser.add_argument("--only", default="", help="a regular expression on commands and peers")
     parser.add_argument("--yardstick", type=Path, help="the source of the prototype to race too")
     parser.add_argument("--cliffs", action="store_true", help="test the choices of `auto` instead")
@@ -119,7 +120,7 @@ def main() -> int:
         if race.peer not in programs or not re.search(options.only, f"{race.ours} {race.peer}"):
             continue
         commands = [ours + shlex.split(race.ours), programs[race.peer] + shlex.split(race.theirs)]
-        we, they = interleaved(commands, scratch, options.runs, 600)
+        we, they = interleaved(commands, scratch, options.runs, options.limit)
         cells = [f"`{race.ours}`", duration(we.seconds), f"{we.megabytes:.0f}", race.peer]
         cells += [duration(they.seconds), f"{they.megabytes:.0f}"]
         ratio = they.seconds / we.seconds

@@ -12,7 +12,7 @@ use tilecount_bitboard::{Cell, Orient, Region, Size, Surface, TileSet, text};
 use tilecount_search::explain::export::{Export, Format};
 use tilecount_search::explain::{self, Evidence, Explanation, Method, Verdict, certificate, check};
 use tilecount_search::problem::Rules;
-use tilecount_search::{Error, Problem, dfs, dfs};
+use tilecount_search::{Error, Problem, dfs};
 
 fn run(problem: &Problem, method: Method) -> Explanation {
     explain::by_method(problem, method, &control()).unwrap()

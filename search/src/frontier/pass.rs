@@ -66,7 +66,10 @@ impl Route {
             Self { meet, largest, memory, traffic, ..plain }
         };
         let can_meet = is_planned && index.plan.tally.is_none() && index.read_outs.len() == 1;
-        let routes = (if can_meet { 1 } else { last }..=last).rev().map(route);
+        // The bits are too rough a guess to risk uneven halves, so the choice is within about a row.
+        let middle =
+            (last / 2 - last / 25..=last / 2 + last / 25).filter(|&meet| can_meet && meet > 0);
+        let routes = [last].into_iter().chain(middle).map(route);
         let cost = |route: &Self| (route.memory.max(memory as f64), route.seconds());
         routes
             .min_by(|a, b| cost(a).partial_cmp(&cost(b)).unwrap_or(std::cmp::Ordering::Equal))
