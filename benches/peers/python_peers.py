@@ -16,7 +16,7 @@ def edges(n: int) -> list[tuple[Square, Square]]:
 
 def by_graphillion(task: str, n: int) -> int:
     graphillion = importlib.import_module("graphillion")
-    # The better order of the edges for each task. With the default, 16 by 16 takes over 8 minutes.
+    # The better order of the edges for each task. With the default, 16 by 16 exhausts 24 GB.
     graphillion.Universe.set_universe(edges(n), traversal="as-is" if task == "tours" else "bfs")
     sets = graphillion.GraphSet
     if task == "tours":
