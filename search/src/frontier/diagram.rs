@@ -65,6 +65,14 @@ impl Diagram {
         self.export(image, &after)
     }
 
+    /// Replaces each of `sets` by its image. The nodes and their unions are kept for the next call.
+    pub fn apply(&mut self, sets: &mut [Set], relation: &Relation) -> Result<()> {
+        self.images.clear();
+        self.root_images.clear();
+        sets.iter_mut().for_each(|set| *set = self.image_of(*set, relation.root, relation));
+        self.check()
+    }
+
     /// The states that are in both layers, which have `width` variables.
     pub fn common(&mut self, a: &Layer, b: &Layer, width: usize) -> Result<Layer> {
         let keep = Step {
@@ -130,9 +138,14 @@ impl Diagram {
         self.root_images.clear();
     }
 
-    fn export(&mut self, root: Set, variables: &[u32]) -> Result<Layer> {
+    fn check(&mut self) -> Result<()> {
         self.poll();
-        self.failure.clone().map_or(Ok(()), Err)?;
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+
+    /// Copies `root` out, numbering `variables` from 0.
+    pub fn export(&mut self, root: Set, variables: &[u32]) -> Result<Layer> {
+        self.check()?;
         let mut numbers = vec![NO_VAR; variables.last().map_or(0, |&last| last as usize + 1)];
         variables.iter().zip(0..).for_each(|(&var, number)| numbers[var as usize] = number);
         let mut copies = vec![Set::MAX; self.nodes.len()];
@@ -162,7 +175,7 @@ impl Diagram {
     }
 
     #[inline]
-    fn node(&mut self, var: u32, clear: Set, set: Set) -> Set {
+    pub fn node(&mut self, var: u32, clear: Set, set: Set) -> Set {
         if set == EMPTY {
             return clear;
         }
@@ -236,7 +249,7 @@ impl Diagram {
     }
 
     fn build_image(&mut self, set: Set, rel: Rel, relation: &Relation) -> Set {
-        let is_root = rel == relation.root;
+        let is_root = rel == relation.root && !self.root_images.is_empty();
         let known = if is_root {
             Some(&self.root_images[set as usize])
         } else {

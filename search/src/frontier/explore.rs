@@ -4,13 +4,21 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
+use super::cursor::{Census, Cursor};
 use super::diagram::Diagram;
-use super::layer::{self, BLANK, EMPTY, LEAVES, Layer};
+use super::layer::{BLANK, EMPTY, Layer};
 use super::plan::{Meaning, Plan};
-use super::step::{Direction, State};
+use super::relation::Relation;
+use super::step::{Change, Direction, Move, State, Step};
 use crate::order::Order;
 use crate::problem::PlacementId;
 use crate::{Control, Problem, Reservation, Result};
+
+/// Nodes that are no longer used are dropped once the diagram has grown by this factor.
+const GROWTH: usize = 8;
+
+/// A diagram smaller than this grows from here, since it stays in cache anyway.
+const FEW_NODES: usize = 1 << 10;
 
 /// What an exhaustive forward search saw.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,41 +40,63 @@ pub fn explore(
     control: &Control,
 ) -> Result<Exploration> {
     let plan = Plan::new(problem, order.clone(), control)?;
-    let mut diagram = Diagram::new(control)?;
-    let mut census = Census::new(&plan, weights);
+    let weight = |cell: u32| weights.get(cell as usize).copied().map_or(0, i64::from);
+    let (meanings, births) = plan.all_variables();
+    let weigh = |meaning| if let Meaning::Covered(cell) = meaning { weight(cell) } else { 0 };
+    let weights: Vec<i64> = meanings.into_iter().map(weigh).collect();
     // Only the first layer of each stretch is kept.
     let stretch = plan.len().isqrt().max(1);
     let (mut firsts, mut kept) = (Vec::new(), control.reserve(0)?);
-    let (mut last, mut unseen) = (Layer::leaf(BLANK), (Vec::new(), control.reserve(0)?));
-    for start in (0..plan.len()).step_by(stretch) {
-        control.progress("exploring", start as f64 / plan.len() as f64);
-        let steps = start..plan.len().min(start + stretch);
-        let made =
-            || images(&last, steps.clone(), Direction::Forward, &plan, &mut diagram, control);
-        let made = rayon::join(made, || census.take(&unseen.0)).0;
-        unseen = made?;
-        kept.grow(last.bytes())?;
-        firsts.push((steps, std::mem::replace(&mut last, unseen.0[unseen.0.len() - 1].clone())));
+    let (mut layer, mut live, mut seen) = (Layer::leaf(BLANK), Vec::new(), Census::blank());
+    // Every state covers the cells that the scan has passed.
+    let (mut step, mut passed, mut passed_weight) = (0, 0, 0);
+    while step < plan.len() {
+        control.progress("exploring", step as f64 / plan.len() as f64);
+        let mut cursor = Cursor::new(&layer, &live, &weights, control)?;
+        let most_nodes = GROWTH * cursor.nodes().max(FEW_NODES);
+        if step % stretch == 0 {
+            kept.grow(layer.bytes())?;
+            firsts.push((step..plan.len().min(step + stretch), layer));
+        }
+        let end = plan.len().min((step + 1).next_multiple_of(stretch));
+        while step < end && cursor.nodes() <= most_nodes {
+            cursor.apply(&renumbered(plan.step(step), &births[step], &mut live))?;
+            if plan.layer_after[passed] == step {
+                passed_weight += plan.order.cells.get(passed).map_or(0, |&cell| weight(cell));
+                passed += 1;
+            }
+            seen.include(&cursor.census(), passed_weight);
+            step += 1;
+        }
+        layer = cursor.close(&live)?;
     }
-    census.take(&unseen.0);
-    drop(unseen);
-    let end = last.first(census.meanings.len());
-    let tiling = end.map(|end| trace(end, &firsts, &plan, &mut diagram, control)).transpose()?;
-    Ok(Exploration { states: census.states, balance: census.balance, tiling })
+    let end = layer.first(live.len());
+    let tiling = end.map(|end| trace(end, &firsts, &plan, control)).transpose()?;
+    Ok(Exploration { states: seen.count, balance: (seen.least, seen.most), tiling })
 }
 
-/// The layer after each of `steps`.
-fn images(
-    from: &Layer,
-    steps: impl Iterator<Item = usize>,
-    direction: Direction,
+/// The moves of `step` on variables that keep their numbers from step to step. `live` holds those
+/// numbers for the layer before, and then for the layer after.
+fn renumbered(step: &Step, born: &[u32], live: &mut Vec<u32>) -> Relation {
+    step.born.iter().zip(born).for_each(|(&var, &number)| live.insert(var as usize, number));
+    let change = |&change: &Change| Change { var: live[change.var as usize], ..change };
+    let moves: Vec<Move> = step.moves.iter().map(|old| old.iter().map(change).collect()).collect();
+    step.gone.iter().rev().for_each(|&var| _ = live.remove(var as usize));
+    Relation::new(&moves, Direction::Forward)
+}
+
+/// The states that lead to `goal`, before each of `steps`, from the last step back.
+fn leading_to(
+    goal: &Layer,
+    steps: Range<usize>,
     plan: &Plan,
     diagram: &mut Diagram,
     control: &Control,
 ) -> Result<(Vec<Layer>, Reservation)> {
     let (mut layers, mut memory) = (Vec::<Layer>::new(), control.reserve(0)?);
-    for step in steps {
-        let layer = diagram.image(layers.last().unwrap_or(from), plan.step(step), direction)?;
+    for step in steps.rev() {
+        let layer =
+            diagram.image(layers.last().unwrap_or(goal), plan.step(step), Direction::Backward)?;
         memory.grow(layer.bytes())?;
         layers.push(layer);
     }
@@ -79,14 +109,12 @@ fn trace(
     mut end: State,
     firsts: &[(Range<usize>, Layer)],
     plan: &Plan,
-    diagram: &mut Diagram,
     control: &Control,
 ) -> Result<Vec<PlacementId>> {
-    let mut stretches = Vec::new();
+    let (mut diagram, mut stretches) = (Diagram::new(control)?, Vec::new());
     for (steps, first) in firsts.iter().rev() {
         let goal = diagram.with_states(&Layer::leaf(EMPTY), &[end])?;
-        let (mut leading, _memory) =
-            images(&goal, steps.clone().rev(), Direction::Backward, plan, diagram, control)?;
+        let (mut leading, _memory) = leading_to(&goal, steps.clone(), plan, &mut diagram, control)?;
         let width = plan.step(steps.start).variables(Direction::Forward)[0].len();
         let starts = diagram.common(&leading.pop().expect("a stretch has a step"), first, width)?;
         end = starts.first(width).expect("the goal was reached");
@@ -103,68 +131,78 @@ fn trace(
     Ok(stretches.into_iter().rev().flatten().collect())
 }
 
-/// Counts and weighs the layers in turn.
-struct Census<'a> {
-    plan: &'a Plan,
-    weights: &'a [i32],
-    layer: usize,
-    meanings: Vec<Meaning>,
-    /// The cells that the scan has passed, which every state covers, and their weight.
-    passed: (usize, i64),
-    states: BigUint,
-    balance: (i64, i64),
-}
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
 
-impl<'a> Census<'a> {
-    fn new(plan: &'a Plan, weights: &'a [i32]) -> Self {
-        let (meanings, states) = (Vec::new(), 1u32.into());
-        Self { plan, weights, layer: 0, meanings, passed: (0, 0), states, balance: (0, 0) }
+    use tilecount_bitboard::{Orient, text};
+
+    use super::*;
+
+    /// The states and their range of weights, by listing them one by one.
+    fn listed(plan: &Plan, weights: &[i32]) -> (BigUint, (i64, i64)) {
+        let (mut layer, mut meanings) = (BTreeSet::from([State::new()]), Vec::new());
+        let (mut count, mut found) = (1, BTreeSet::from([0]));
+        for at in 0..plan.len() {
+            let next = |state: &State| plan.step(at).successors(state, Direction::Forward);
+            layer = layer.iter().flat_map(next).map(|(_, state)| state).collect();
+            plan.advance_meanings(at, &mut meanings);
+            let passed = plan.order.cells.iter().zip(&plan.layer_after);
+            let passed = passed.filter(|&(_, &step)| step <= at).map(|(&cell, _)| cell);
+            for state in &layer {
+                let ahead = meanings.iter().zip(state).filter_map(|pair| match pair {
+                    (&Meaning::Covered(cell), true) => Some(cell),
+                    _ => None,
+                });
+                let cells = passed.clone().chain(ahead);
+                found.insert(cells.map(|cell| i64::from(weights[cell as usize])).sum());
+            }
+            count += layer.len();
+        }
+        (count.into(), (*found.first().unwrap(), *found.last().unwrap()))
     }
 
-    fn take(&mut self, layers: &[Layer]) {
-        let weight = |cell: u32| self.weights.get(cell as usize).copied().map_or(0, i64::from);
-        for layer in layers {
-            self.plan.advance_meanings(self.layer, &mut self.meanings);
-            if self.plan.layer_after[self.passed.0] == self.layer {
-                self.passed = (
-                    self.passed.0 + 1,
-                    self.passed.1 + weight(self.plan.order.cells[self.passed.0]),
-                );
+    #[test]
+    fn the_cursor_sees_what_a_list_of_the_states_holds_in_every_order() {
+        let control = Control::new(1 << 30);
+        for (board, tiles) in [
+            ("mutilated:8", "domino"),
+            ("torus:4x5", "domino"),
+            ("5x6", "trominoes"),
+            ("5x5", "monomino=1,L3=0..8"),
+            ("4x5", "L4=2,tetrominoes"),
+            ("2x3x3", "L3"),
+            ("6x6", "T4"),
+        ] {
+            let region = text::board(board).unwrap();
+            let tiles = text::tiles(tiles, Orient::Free, &region).unwrap();
+            let problem = Problem::new(&region, &tiles).unwrap();
+            let weights: Vec<i32> = (0..region.area() as i32).map(|at| at * at % 23 - 11).collect();
+            for (_, mut order) in Order::candidates(&problem) {
+                for _ in ["forwards", "backwards"] {
+                    let found = explore(&problem, &order, &weights, &control).unwrap();
+                    let plan = Plan::new(&problem, order.clone(), &control).unwrap();
+                    assert_eq!((found.states, found.balance), listed(&plan, &weights), "{board}");
+                    order.cells.reverse();
+                }
             }
-            self.layer += 1;
-            if layer.root == EMPTY {
-                continue;
-            }
-            self.states += exact_size(layer, self.meanings.len());
-            let none = (i64::MAX / 2, i64::MIN / 2);
-            let extremes = layer::fold(&layer.nodes, [none, (0, 0)], |var, clear, set| {
-                let more = if let Meaning::Covered(cell) = self.meanings[var as usize] {
-                    weight(cell)
-                } else {
-                    0
-                };
-                (clear.0.min(set.0 + more), clear.1.max(set.1 + more))
-            });
-            let (least, most) = extremes[layer.root as usize];
-            self.balance = (
-                self.balance.0.min(least + self.passed.1),
-                self.balance.1.max(most + self.passed.1),
-            );
         }
     }
-}
 
-/// The number of states in a layer of `width` variables, 64 bits at a time.
-fn exact_size(layer: &Layer, width: usize) -> BigUint {
-    let (mut size, mut carries) = (BigUint::ZERO, vec![false; layer.nodes.len()]);
-    let mut words = vec![0u64; layer.nodes.len()];
-    for word in 0..=width / 64 {
-        words[BLANK as usize] = u64::from(word == 0);
-        for (at, node) in layer.nodes.iter().enumerate().skip(LEAVES.len()) {
-            let [clear, set] = node.halves.map(|half| words[half as usize]);
-            (words[at], carries[at]) = clear.carrying_add(set, carries[at]);
+    #[test]
+    fn dropping_unused_nodes_loses_no_state() {
+        let (region, control) = (text::board("6x8").unwrap(), Control::new(1 << 30));
+        let tiles = text::tiles("hexominoes", Orient::Free, &region).unwrap();
+        let problem = Problem::new(&region, &tiles).unwrap();
+        let plan = Plan::new(&problem, Order::likely_best(&problem), &control).unwrap();
+        let (mut diagram, mut layer) = (Diagram::new(&control).unwrap(), Layer::leaf(BLANK));
+        let (mut states, mut most_nodes) = (1, 0);
+        for at in 0..plan.len() {
+            layer = diagram.image(&layer, plan.step(at), Direction::Forward).unwrap();
+            (states, most_nodes) =
+                (states + layer.size() as u64, most_nodes.max(diagram.nodes.len()));
         }
-        size += BigUint::from(words[layer.root as usize]) << (64 * word);
+        assert!(most_nodes > GROWTH * FEW_NODES);
+        assert_eq!(explore(&problem, &plan.order, &[], &control).unwrap().states, states.into());
     }
-    size
 }

@@ -8,6 +8,7 @@ mod blocks;
 mod buffer;
 mod builder;
 mod counts;
+mod cursor;
 mod diagram;
 mod explore;
 mod index;

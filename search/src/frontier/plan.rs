@@ -49,7 +49,7 @@ pub(super) struct Plan {
     kinds: Interner<Step>,
     steps: Vec<Id>,
     placements: Lists<Option<PlacementId>>,
-    births: Lists<Meaning>,
+    births: Lists<Variable>,
     memory: Reservation,
 }
 
@@ -108,12 +108,22 @@ impl Plan {
 
     /// Turns the meanings of the variables before `step` into those after it.
     pub fn advance_meanings(&self, step: usize, meanings: &mut Vec<Meaning>) {
-        for (&var, &meaning) in self.step(step).born.iter().zip(&self.births[step]) {
+        for (&var, &(_, meaning)) in self.step(step).born.iter().zip(&self.births[step]) {
             meanings.insert(var as usize, meaning);
         }
         for &var in self.step(step).gone.iter().rev() {
             meanings.remove(var as usize);
         }
+    }
+
+    /// The meanings of all variables in the diagram's order, and for each step the places in that
+    /// list of those that are born there.
+    pub fn all_variables(&self) -> (Vec<Meaning>, Lists<u32>) {
+        let mut all = self.births.items().to_vec();
+        all.sort_unstable();
+        let place = |variable: &Variable| all.partition_point(|other| other < variable) as u32;
+        let births = self.births.iter().map(|born| born.iter().map(place)).collect();
+        (all.into_iter().map(|(_, meaning)| meaning).collect(), births)
     }
 
     fn push(
@@ -142,7 +152,7 @@ impl Plan {
         moves.sort_unstable();
         self.most_moves = self.most_moves.max(moves.len());
         self.placements.push(moves.iter().map(|(_, placement)| *placement));
-        self.births.push(born.iter().map(|&(_, meaning)| meaning));
+        self.births.push(born.iter().copied());
         let step = Step {
             width: live.len() as u32,
             born: born.iter().map(number).collect(),
