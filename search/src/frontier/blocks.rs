@@ -5,6 +5,7 @@
 //! layers between are never written to memory.
 
 use std::cell::RefCell;
+use std::num::Saturating;
 
 use pulp::Arch;
 
@@ -27,7 +28,7 @@ thread_local! {
 
 /// Why the new layer was not finished.
 pub(super) enum Halt {
-    /// A step after the first needs another word in each count.
+    /// Some step needs another word in each count.
     TooNarrow,
     Failed(Error),
 }
@@ -81,17 +82,24 @@ impl Leap<'_> {
         let [before, after] = between;
         let mut first_rank = 0;
         for (step, (&program, part)) in self.programs.iter().zip(parts).enumerate() {
-            if format.needs_wider(peak, program.fan_in()) {
-                return Err(Halt::TooNarrow);
-            }
             let old =
                 if step == 0 { self.old.buffer.words() } else { bytemuck::cast_slice(before) };
-            let out = if step == last { &mut *new } else { bytemuck::cast_slice_mut(after) };
-            let finish = format.finish(peak, program.fan_in());
+            let out = if step == last {
+                bytemuck::cast_slice_mut(new)
+            } else {
+                bytemuck::cast_slice_mut(after)
+            };
+            let (finish, start) = (format.finish(peak, program.fan_in()), part.start);
             let transfer = Transfer { program, old, first_rank, words, finish, arch: self.arch };
-            let out = &mut out[..part.len * words];
-            first_rank = part.start;
-            peak = transfer.run(part, out);
+            peak = match (format.may_overflow(peak, program.fan_in()), words) {
+                (false, _) => transfer.run::<W>(part, out),
+                // A second word doubles the work, so the first is tried to its last bit.
+                (true, 1) => Some(transfer.run::<Saturating<u64>>(part, out))
+                    .filter(|peak| peak.top < u64::MAX)
+                    .ok_or(Halt::TooNarrow)?,
+                (true, _) => return Err(Halt::TooNarrow),
+            };
+            first_rank = start;
             std::mem::swap(before, after);
         }
         Ok(peak)

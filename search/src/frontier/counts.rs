@@ -1,11 +1,13 @@
 //! One layer's counts, and the arithmetic that they are kept in.
 //!
-//! No sum can overflow: every word is kept at or below [`Format::room`], and no count receives
-//! more additions in a step than the plan has moves.
+//! No sum can wrap. Remainders and the lower words of exact counts are kept at or below
+//! [`Format::room`], and no count receives more additions in a step than the plan has moves. The
+//! top word of an exact count is watched, and another is added before it is full.
 
 use std::ops::Range;
 
 use num_bigint::BigUint;
+use rayon::prelude::*;
 
 use super::buffer::Buffer;
 use super::kernel::MOST_UNROLLED;
@@ -55,11 +57,14 @@ impl Format {
 
     /// About how many words an exact count of `bits` bits takes.
     pub fn words_for(self, bits: f64) -> f64 {
+        if bits <= 64.0 {
+            return 1.0;
+        }
         1.0 + ((bits - f64::from(self.room.ilog2())) / f64::from(self.radix_bits)).ceil().max(0.0)
     }
 
     /// Whether the top word of an exact count could overflow, carry included.
-    pub fn needs_wider(self, peak: Peak, fan_in: u32) -> bool {
+    pub fn may_overflow(self, peak: Peak, fan_in: u32) -> bool {
         let most = u64::MAX - (u64::MAX >> self.radix_bits);
         self.arithmetic == Arithmetic::Exact && peak.top > most / u64::from(fan_in)
     }
@@ -127,13 +132,14 @@ impl Counts {
     }
 
     pub fn copied_to(&self, mut buffer: Buffer) -> Self {
-        buffer.words_mut()[..self.bytes().len()].copy_from_slice(self.bytes());
+        const PART: usize = 1 << 22;
+        let copy = buffer.words_mut()[..self.bytes().len()].par_chunks_mut(PART);
+        copy.zip(self.bytes().par_chunks(PART)).for_each(|(copy, part)| copy.copy_from_slice(part));
         Self { buffer, ..*self }
     }
 
     /// The same exact counts with one more word each.
     pub fn widened(&self, mut buffer: Buffer) -> Self {
-        use rayon::prelude::*;
         let (words, bits) = (self.words, self.format.radix_bits);
         let mask = (1 << bits) - 1;
         let old = self.buffer.words::<u64>()[..self.len * words].par_chunks_exact(words);

@@ -1,8 +1,7 @@
 //! The hot loop: runs a program from one array of counts into the next.
 //!
-//! The new layer is cut along its diagram into chunks. Each is summed in a scratch array that
-//! stays in cache, and is then written out once, so threads never share a count and the new layer
-//! is never zeroed or read.
+//! The new layer is cut along its diagram into chunks. Each is zeroed, summed and finished while
+//! it is in cache, so threads never share a count and no count goes to memory twice.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -18,7 +17,7 @@ use super::word::{Finish, Peak, Word};
 pub(super) const MOST_UNROLLED: usize = 6;
 
 thread_local! {
-    /// All zeros between uses.
+    /// For a chunk that has too little room after it.
     static SCRATCH: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -63,11 +62,11 @@ impl Part {
 }
 
 /// One step to be run on one thread.
-pub(super) struct Transfer<'a, W> {
+pub(super) struct Transfer<'a> {
     pub program: &'a Program,
     /// If `words` is at most [`MOST_UNROLLED`], [`REACH`] spare counts follow the last that is
     /// needed. They let the compiler drop the bounds checks.
-    pub old: &'a [W],
+    pub old: &'a [u8],
     /// The rank that `old` starts at.
     pub first_rank: usize,
     /// Words in each count.
@@ -76,60 +75,68 @@ pub(super) struct Transfer<'a, W> {
     pub arch: Arch,
 }
 
-impl<W: Word> Transfer<'_, W> {
-    /// Overwrites `new` with the counts of `part`. The caller has made sure that no sum overflows.
-    pub fn run(&self, mut part: Part, new: &mut [W]) -> Peak {
-        SCRATCH.with_borrow_mut(|scratch| {
-            let counts = if self.words <= MOST_UNROLLED { 2 * CHUNK } else { part.len.min(CHUNK) };
-            scratch.resize(scratch.len().max(counts * self.words + 8), 0);
-            let aligned = scratch.as_ptr().align_offset(64).min(8);
-            let scratch = bytemuck::cast_slice_mut(&mut scratch[aligned..]);
-            self.descend(part.set, part.start, &mut part.links, 0, new, scratch)
-        })
+impl Transfer<'_> {
+    /// Overwrites the start of `new` with the counts of `part`. Unless `W` saturates, the caller has
+    /// made sure that no sum overflows.
+    pub fn run<W: Word>(&self, mut part: Part, new: &mut [u8]) -> Peak {
+        let ranks = part.start..part.start + part.len;
+        self.descend::<W>(part.set, ranks, &mut part.links, 0, bytemuck::cast_slice_mut(new))
     }
 
-    /// `stack[base..]` holds the links into `new`, which holds the counts of `set` from `start` on.
-    fn descend(
+    /// `stack[base..]` holds the links into the counts of `set`, with which `new` starts.
+    fn descend<W: Word>(
         &self,
         set: Set,
-        start: usize,
+        ranks: Range<usize>,
         stack: &mut Vec<Link>,
         base: usize,
         new: &mut [W],
-        scratch: &mut [W],
     ) -> Peak {
-        if new.len() <= CHUNK * self.words {
-            return self.arch.dispatch(Chunk {
-                transfer: self,
-                links: &stack[base..],
-                start,
-                new,
-                scratch,
-            });
+        if ranks.len() <= CHUNK {
+            return self.chunk(&stack[base..], ranks, new);
         }
         let (node, first) = self.program.cuts[set as usize];
-        let (low, high) = new.split_at_mut(first * self.words);
         let (top, mut peak) = (stack.len(), Peak::default());
-        for (set, start, new) in
-            [(node.halves[0], start, low), (node.halves[1], start + first, high)]
-        {
+        for (set, half) in node.halves.into_iter().zip([0..first, first..ranks.len()]) {
+            let ranks = ranks.start + half.start..ranks.start + half.end;
             for link in base..top {
-                self.program.links.clip(stack[link], start..start + new.len() / self.words, stack);
+                self.program.links.clip(stack[link], ranks.clone(), stack);
             }
-            peak = peak.max(self.descend(set, start, stack, top, new, scratch));
+            peak =
+                peak.max(self.descend(set, ranks, stack, top, &mut new[half.start * self.words..]));
             stack.truncate(top);
         }
         peak
+    }
+
+    fn chunk<W: Word>(&self, links: &[Link], ranks: Range<usize>, new: &mut [W]) -> Peak {
+        let (start, len) = (ranks.start, ranks.len() * self.words);
+        let sum =
+            |sums: &mut [W]| self.arch.dispatch(Chunk { transfer: self, links, start, len, sums });
+        let has_pairs = links.iter().any(|link| matches!(link.body, Body::Fork(_)));
+        let room =
+            len + if has_pairs && self.words <= MOST_UNROLLED { CHUNK * self.words } else { 0 };
+        if new.len() >= room {
+            return sum(new);
+        }
+        SCRATCH.with_borrow_mut(|scratch| {
+            scratch.resize(scratch.len().max(room), 0);
+            let scratch = bytemuck::cast_slice_mut(scratch);
+            let peak = sum(scratch);
+            new[..len].copy_from_slice(&scratch[..len]);
+            peak
+        })
     }
 }
 
 /// Compiled once for each instruction set, and chosen at run time.
 struct Chunk<'a, W> {
-    transfer: &'a Transfer<'a, W>,
+    transfer: &'a Transfer<'a>,
     links: &'a [Link],
     start: usize,
-    new: &'a mut [W],
-    scratch: &'a mut [W],
+    len: usize,
+    /// `len` words to write, and [`CHUNK`] spare counts for the same reason as [`Transfer::old`].
+    sums: &'a mut [W],
 }
 
 impl<W: Word> WithSimd for Chunk<'_, W> {
@@ -156,18 +163,37 @@ impl<W: Word> Chunk<'_, W> {
     fn sum<const N: usize>(self) -> Peak {
         let Transfer { program, old, first_rank, finish, .. } = *self.transfer;
         let words = if N == 0 { self.transfer.words } else { N };
+        let old: &[W] = bytemuck::cast_slice(old);
+        // Words from here on hold nothing yet, so a first run into them is a plain copy.
+        let mut written = 0;
         // An explicit stack, since a recursive call would lose the instruction set.
         let mut stack: Vec<Link> = Vec::with_capacity(64);
         stack.extend(self.links.iter().rev());
         while let Some(link) = stack.pop() {
-            let (old, sums) = (
-                &old[(link.from - first_rank) * words..],
-                &mut self.scratch[(link.to - self.start) * words..],
-            );
+            let (old, to) =
+                (&old[(link.from - first_rank) * words..], (link.to - self.start) * words);
             match link.body {
-                Body::Run(len) => add(&old[..len as usize * words], sums),
+                Body::Run(len) => {
+                    let counts = &old[..len as usize * words];
+                    if to >= written {
+                        zero_until(self.sums, &mut written, to);
+                        copy(counts, &mut self.sums[to..]);
+                        written += counts.len();
+                    } else {
+                        zero_until(self.sums, &mut written, to + counts.len());
+                        add(counts, &mut self.sums[to..]);
+                    }
+                }
                 Body::Fork(fork) => match &program.scripts[fork as usize] {
                     Some(script) => {
+                        if written < self.len {
+                            zero_until(
+                                self.sums,
+                                &mut written,
+                                to + program.links.forks[fork as usize].to_len * words,
+                            );
+                        }
+                        let sums = &mut self.sums[to..];
                         let span = |range: &Range<u32>| range.start as usize..range.end as usize;
                         add_pairs::<W, N>(&program.pairs[span(&script.pairs)], words, old, sums);
                         for &(pair, len) in &program.runs[span(&script.runs)] {
@@ -184,13 +210,32 @@ impl<W: Word> Chunk<'_, W> {
                 },
             }
         }
-        finish.drain(&mut self.scratch[..self.new.len()], self.new, words)
+        zero_until(self.sums, &mut written, self.len);
+        finish.apply(&mut self.sums[..self.len], words)
+    }
+}
+
+#[inline(always)]
+fn zero_until<W: Word>(sums: &mut [W], written: &mut usize, end: usize) {
+    if *written < end {
+        sums[*written..end].fill(W::zeroed());
+        *written = end;
     }
 }
 
 #[inline(always)]
 fn ranks(pair: Pair) -> (usize, usize) {
     (pair as usize >> 16, pair as usize % CHUNK)
+}
+
+/// Adding a hidden zero keeps this a vector loop. As a call to `memcpy` it is much slower on some
+/// processors when the two addresses nearly agree in their low bits, as they often do here.
+#[inline(always)]
+fn copy<W: Word>(counts: &[W], sums: &mut [W]) {
+    let zero = std::hint::black_box(W::zeroed());
+    for (sum, &count) in sums[..counts.len()].iter_mut().zip(counts) {
+        *sum = zero + count;
+    }
 }
 
 #[inline(always)]

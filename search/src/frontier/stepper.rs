@@ -117,7 +117,7 @@ impl<'a> Stepper<'a> {
             self.compile(count.max(if is_large { rayon::current_num_threads() } else { 1 }))?;
         }
         let fan_in = self.program(steps[count - 1]).fan_in();
-        if format.needs_wider(counts.peak, fan_in) {
+        if counts.words > 1 && format.may_overflow(counts.peak, fan_in) {
             return self.widen(counts);
         }
         if !format.fits(&counts.buffer, counts.len, counts.words) {

@@ -58,10 +58,20 @@ impl Index {
 
     fn count_by_residues(&self, control: &Control) -> Result<Vec<BigUint>> {
         let available = control.available();
-        let expected = self.expected_primes(available);
-        let bounds = self.run(Arithmetic::UpperBound, &control.part(0, expected.len() + 1))?;
+        self.count_by_primes(self.primes(available), self.expected_primes(available).len(), control)
+    }
+
+    /// The exact counts, from an upper bound and as many of `primes` as that calls for. The progress
+    /// of the first pass is shown as if `expected` were to follow.
+    pub(crate) fn count_by_primes(
+        &self,
+        primes: impl Iterator<Item = u64>,
+        expected: usize,
+        control: &Control,
+    ) -> Result<Vec<BigUint>> {
+        let bounds = self.run(Arithmetic::UpperBound, &control.part(0, expected + 1))?;
         let bits = bounds.iter().map(BigUint::bits).max().unwrap_or(0);
-        let primes = residues::enough_for(bits, self.primes(available));
+        let primes = residues::enough_for(bits, primes);
         let pass = |(done, &prime)| {
             self.run(Arithmetic::Modulo(prime), &control.part(done, primes.len() + 1))
         };
@@ -155,6 +165,33 @@ mod tests {
             route.meet = meet;
             assert_eq!(Pass::new(&index, route, &control).unwrap().finish().unwrap(), expected);
         }
+    }
+
+    #[test]
+    fn counts_that_just_fill_a_word_or_just_outgrow_it_are_exact() {
+        // Fibonacci's numbers pass 2^63 at 2x92, and 2^64 at 2x93.
+        let (mut count, mut next) = (BigUint::from(1u32), BigUint::from(2u32));
+        for length in 1..=96 {
+            let (index, control) = (index(&format!("2x{length}"), "domino"), Control::new(1 << 30));
+            let mut pass =
+                Pass::new(&index, Route::new(&index, Arithmetic::Exact, 1 << 30), &control)
+                    .unwrap();
+            while pass.advance().unwrap() {}
+            assert_eq!(pass.ahead.words, if length <= 92 { 1 } else { 2 });
+            assert_eq!(pass.finish().unwrap(), [count.clone()]);
+            (count, next) = (next.clone(), count + next);
+        }
+    }
+
+    #[test]
+    fn a_route_that_is_revised_on_the_way_gives_the_same_count() {
+        let (index, control) = (index("20x20", "domino"), Control::new(1 << 30));
+        let mut pass =
+            Pass::new(&index, Route::new(&index, Arithmetic::Exact, 1 << 30), &control).unwrap();
+        let guessed = pass.route.traffic;
+        while pass.advance().unwrap() {}
+        assert!(pass.route.traffic > guessed);
+        assert_eq!(pass.finish(), index.count_by_residues(&control));
     }
 
     #[test]

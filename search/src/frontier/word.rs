@@ -1,18 +1,22 @@
 //! Machine words, and what is done to a sum before it is stored.
 
-use std::ops::{Add, BitOr};
+use std::num::Saturating;
+use std::ops::Add;
 
 use bytemuck::Pod;
 
 /// What counts are made of.
-pub(super) trait Word:
-    Pod + Add<Output = Self> + BitOr<Output = Self> + Into<u64> + Send + Sync
-{
+pub(super) trait Word: Pod + Add<Output = Self> + Send + Sync {
     /// Whether a count may have several.
     const HAS_LIMBS: bool;
 
     /// From a value that is known to fit.
     fn narrow(value: u64) -> Self;
+
+    fn value(self) -> u64;
+
+    /// No less than either, and below twice the greater.
+    fn bound(self, other: Self) -> Self;
 
     /// The remainder, by Barrett's method. `reciprocal` is `u64::MAX / modulus`.
     fn reduce(self, modulus: u64, reciprocal: u64) -> Self;
@@ -24,6 +28,16 @@ impl Word for u32 {
     #[inline(always)]
     fn narrow(value: u64) -> Self {
         value as Self
+    }
+
+    #[inline(always)]
+    fn value(self) -> u64 {
+        self.into()
+    }
+
+    #[inline(always)]
+    fn bound(self, other: Self) -> Self {
+        self | other
     }
 
     #[inline(always)]
@@ -44,9 +58,44 @@ impl Word for u64 {
     }
 
     #[inline(always)]
+    fn value(self) -> u64 {
+        self
+    }
+
+    #[inline(always)]
+    fn bound(self, other: Self) -> Self {
+        self | other
+    }
+
+    #[inline(always)]
     fn reduce(self, modulus: u64, reciprocal: u64) -> Self {
         let rest = self - ((u128::from(self) * u128::from(reciprocal)) >> 64) as Self * modulus;
         rest.min(rest.wrapping_sub(modulus))
+    }
+}
+
+/// An exact count that may be about to outgrow its one word. A sum that does stays at the maximum.
+impl Word for Saturating<u64> {
+    const HAS_LIMBS: bool = false;
+
+    #[inline(always)]
+    fn narrow(value: u64) -> Self {
+        Self(value)
+    }
+
+    #[inline(always)]
+    fn value(self) -> u64 {
+        self.0
+    }
+
+    #[inline(always)]
+    fn bound(self, other: Self) -> Self {
+        self.max(other)
+    }
+
+    #[inline(always)]
+    fn reduce(self, modulus: u64, reciprocal: u64) -> Self {
+        Self(self.0.reduce(modulus, reciprocal))
     }
 }
 
@@ -64,16 +113,17 @@ impl Peak {
 
     #[inline(always)]
     pub fn of<W: Word>(counts: &[W], words: usize) -> Self {
-        let any = |all: W, &word: &W| all | word;
+        let any = |all: W, &word: &W| all.bound(word);
         let (mut top, mut lower) = (W::zeroed(), W::zeroed());
         if words == 1 {
             top = counts.iter().fold(top, any);
         } else {
             for count in counts.chunks_exact(words) {
-                (top, lower) = (top | count[words - 1], count[..words - 1].iter().fold(lower, any));
+                (top, lower) =
+                    (top.bound(count[words - 1]), count[..words - 1].iter().fold(lower, any));
             }
         }
-        Self { top: top.into(), lower: lower.into() }
+        Self { top: top.value(), lower: lower.value() }
     }
 }
 
@@ -91,16 +141,16 @@ pub(super) enum Finish {
 }
 
 impl Finish {
-    /// Finishes `sums`, moves them to `out`, and leaves zeros behind.
+    /// Finishes `sums` where they lie.
     #[inline(always)]
-    pub fn drain<W: Word>(self, sums: &mut [W], out: &mut [W], words: usize) -> Peak {
+    pub fn apply<W: Word>(self, sums: &mut [W], words: usize) -> Peak {
         match self {
             Self::Nothing => {}
             Self::Carry(bits) => {
                 for count in sums.chunks_exact_mut(words) {
                     // From the top down, so that no carry waits for another.
                     for word in (1..words).rev() {
-                        let below: u64 = count[word - 1].into();
+                        let below = count[word - 1].value();
                         count[word] = count[word] + W::narrow(below >> bits);
                         count[word - 1] = W::narrow(below & ((1 << bits) - 1));
                     }
@@ -111,13 +161,10 @@ impl Finish {
                 sums.iter_mut().for_each(|sum| *sum = sum.reduce(modulus, reciprocal));
             }
             Self::Shrink(bits) => {
-                sums.iter_mut().for_each(|sum| *sum = W::narrow((*sum).into().div_ceil(1 << bits)));
+                sums.iter_mut().for_each(|sum| *sum = W::narrow(sum.value().div_ceil(1 << bits)));
             }
         }
-        let peak = Peak::of(sums, words);
-        out.copy_from_slice(sums);
-        sums.fill(W::zeroed());
-        peak
+        Peak::of(sums, words)
     }
 }
 

@@ -166,19 +166,10 @@ impl Recount<'_> {
         }
         // The first count was exact, or took its primes from the top of this range.
         let top = index.primes(control.available()).next().expect("there are primes");
-        let bounds = index.run(Arithmetic::UpperBound, control)?;
-        let bits = bounds.iter().map(BigUint::bits).max().unwrap_or(0);
-        let primes = residues::enough_for(bits, residues::primes_below(top / 4 * 3));
-        let pass = |(done, &prime)| {
-            index.run(Arithmetic::Modulo(prime), &control.part(done, primes.len()))
-        };
-        let passes: Vec<_> = primes.iter().enumerate().map(pass).collect::<Result<_>>()?;
-        let combined = |tally: usize| {
-            let remainder =
-                |(&prime, pass): (_, &Vec<_>)| (prime, residues::reduce(&pass[tally], prime));
-            residues::combine(primes.iter().zip(&passes).map(remainder))
-        };
-        Ok(((0..bounds.len()).map(combined).collect(), name + ", with other primes"))
+        let expected = index.expected_primes(control.available()).len();
+        let counts =
+            index.count_by_primes(residues::primes_below(top / 4 * 3), expected, control)?;
+        Ok((counts, name + ", with other primes"))
     }
 
     fn determinant_again(&self) -> Result<Found> {
