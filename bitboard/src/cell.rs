@@ -16,21 +16,25 @@ pub struct Cell {
 
 impl Cell {
     /// A cell of a flat board.
+    #[inline]
     pub const fn flat(row: i32, column: i32) -> Self {
         Self { layer: 0, row, column }
     }
 
     /// The cell at `[row, column, layer]`, the order in which sizes are written.
+    #[inline]
     pub const fn from_axes([row, column, layer]: [i32; 3]) -> Self {
         Self { layer, row, column }
     }
 
     /// `[row, column, layer]`.
+    #[inline]
     pub const fn axes(self) -> [i32; 3] {
         [self.row, self.column, self.layer]
     }
 
     /// The six cells that share a face with this one.
+    #[inline]
     pub fn around(self) -> [Self; 6] {
         [[0, 0, -1], [-1, 0, 0], [0, -1, 0], [0, 1, 0], [1, 0, 0], [0, 0, 1]]
             .map(|step| self + Self::from_axes(step))
@@ -42,6 +46,7 @@ impl Cell {
         corners.reduce(|a, b| (a.0.zip(b.0, i32::min), a.1.zip(b.1, i32::max)))
     }
 
+    #[inline]
     fn zip(self, other: Self, join: impl Fn(i32, i32) -> i32) -> Self {
         Self::from_axes(std::array::from_fn(|axis| join(self.axes()[axis], other.axes()[axis])))
     }
@@ -50,6 +55,7 @@ impl Cell {
 impl Add for Cell {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         self.zip(other, i32::add)
     }
@@ -58,6 +64,7 @@ impl Add for Cell {
 impl Sub for Cell {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         self.zip(other, i32::sub)
     }

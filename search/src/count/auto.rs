@@ -4,7 +4,7 @@ use super::Method;
 use crate::determinant::{self, Kasteleyn};
 use crate::frontier::Index;
 use crate::order::Order;
-use crate::{Control, Problem, Result, dfs};
+use crate::{Control, Error, Problem, Result, dfs};
 
 /// The frontier engine passes about this many states a second on one thread.
 const STATES_PER_SECOND: f64 = 5e8;
@@ -20,18 +20,24 @@ const MANY_SINGLE_PIECES: usize = 5;
 const RIGID_SOLID: f64 = 0.1;
 const RIGID_FLAT: f64 = -0.15;
 
-/// The diagram operations that the index of a rigid flat problem gets before the search takes over.
+/// The diagram operations that a doubtful index gets before the search is sized up.
+const FIRST_PATIENCE: u64 = 1 << 17;
+
+/// The most that the index of a rigid flat problem gets before the search takes over.
 const RIGID_PATIENCE: u64 = 1 << 22;
+
+/// A search that looks smaller than this is well estimated, and ends within a tenth of a second.
+const SMALL_SEARCH: f64 = 5e5;
 
 pub(super) fn choose(problem: &Problem, order: Option<Order>, control: &Control) -> Result<Method> {
     if problem.geometry.as_ref().is_some_and(|geometry| !geometry.areas_can_match()) {
         return Ok(Method::AreasDiffer);
     }
-    let search = Method::Dfs(dfs::Options { order: order.clone(), ..Default::default() });
+    let mut search = dfs::Options { order: order.clone(), ..Default::default() };
     let (entropy, is_solid) =
         (entropy(problem), problem.cells.last().is_some_and(|cell| cell.layer > 0));
     if single_pieces(problem) >= MANY_SINGLE_PIECES || is_solid && entropy < RIGID_SOLID {
-        return Ok(search);
+        return Ok(Method::Dfs(search));
     }
     let is_free = order.is_none();
     let candidates = order.map_or_else(|| Order::candidates(problem), |order| vec![(0.0, order)]);
@@ -42,13 +48,45 @@ pub(super) fn choose(problem: &Problem, order: Option<Order>, control: &Control)
             return Ok(Method::Determinant(Box::new(matrix)));
         }
     }
-    let patience = if entropy < RIGID_FLAT { RIGID_PATIENCE } else { u64::MAX };
-    match Index::best_within(problem, candidates, patience, control) {
+    let index = |patience| match Index::best_within(problem, candidates.clone(), patience, control)
+    {
         // The plan has too many moves.
-        Ok(None) | Err(crate::Error::Input(_)) => Ok(search),
-        Ok(Some(index)) => Ok(index.into()),
-        Err(error) => Err(error),
+        Err(Error::Input(_)) => Ok(None),
+        outcome => outcome,
+    };
+    // Counters, like dead ends, can make the index cost more than the search.
+    let is_rigid = entropy < RIGID_FLAT;
+    if !is_rigid && problem.budgets.is_empty() {
+        return Ok(index(u64::MAX)?.map_or(Method::Dfs(search), Method::from));
     }
+    if let Some(index) = index(FIRST_PATIENCE)? {
+        return Ok(index.into());
+    }
+    let mut nodes = search_size(problem, &search, control)?;
+    if is_rigid
+        && !is_solid
+        && nodes > SMALL_SEARCH
+        && let Some((_, order)) = candidates.get(1)
+    {
+        let other = dfs::Options { order: Some(order.clone()), ..Default::default() };
+        let fewer = search_size(problem, &other, control)?;
+        if fewer < nodes {
+            (nodes, search) = (fewer, other);
+        }
+    }
+    // On rigid problems the estimate is too high by about this factor.
+    let patience = if is_rigid { RIGID_PATIENCE.min((nodes / 8.0) as u64) } else { u64::MAX };
+    let is_worth_trying = nodes > SMALL_SEARCH && patience > FIRST_PATIENCE;
+    let found = if is_worth_trying { index(patience)? } else { None };
+    Ok(found.map_or(Method::Dfs(search), Method::from))
+}
+
+/// The states that the search is expected to visit, or infinity if it cannot be set up.
+fn search_size(problem: &Problem, options: &dfs::Options, control: &Control) -> Result<f64> {
+    // A tally takes a search for each of its values, where the index takes one pass for all.
+    let estimate = problem.tally.is_none().then(|| dfs::estimate(problem, options, control).ok());
+    control.check()?;
+    Ok(estimate.flatten().map_or(f64::INFINITY, |estimate| estimate.nodes))
 }
 
 /// The pieces that are used at most once. A derived problem shows only those that must be used.
@@ -73,4 +111,32 @@ fn entropy(problem: &Problem) -> f64 {
         options.max(1.0).ln() / size + others * (1.0 - 1.0 / size)
     };
     options.iter().map(of_cell).sum::<f64>() / options.len().max(1) as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use tilecount_bitboard::{Orient, text};
+
+    use super::*;
+    use crate::count::Engine;
+
+    #[test]
+    fn each_kind_of_problem_gets_the_engine_that_suits_it() {
+        for (board, tiles, engine) in [
+            ("30x30", "domino", Engine::Determinant),
+            ("8x8", "tetrominoes", Engine::Frontier),
+            ("6x10", "pentominoes=1", Engine::Dfs),
+            ("6x6x6", "1x2x4", Engine::Dfs),
+            ("15x15", "I5", Engine::Dfs),
+            ("5x500", "I5", Engine::Frontier),
+            ("6x8", "tetrominoes=0..3", Engine::Dfs),
+            ("13x13", "monomino=1,L3", Engine::Frontier),
+        ] {
+            let region = text::board(board).unwrap();
+            let set = text::tiles(tiles, Orient::Free, &region).unwrap();
+            let method =
+                choose(&Problem::new(&region, &set).unwrap(), None, &Control::new(1 << 30));
+            assert_eq!(method.unwrap().engine(), Some(engine), "{board} {tiles}");
+        }
+    }
 }

@@ -9,7 +9,7 @@ use super::{Order, Scan, classes, neighbours, sorted_by};
 use crate::{Lists, Problem};
 
 /// Smoothing stops after this many updates of a cell, however thick the arms are.
-const SMOOTHING_WORK: usize = 1 << 24;
+const SMOOTHING_WORK: usize = 1 << 22;
 
 pub(super) fn order(problem: &Problem, scan: Scan) -> Order {
     let distance = distances_from_far_ends(problem);
