@@ -255,7 +255,7 @@ fn exploring_weighs_every_state() {
 
 #[test]
 fn a_small_budget_changes_the_route_but_not_the_count() {
-    let problem = problem("17x36", "monomino,domino");
+    let problem = problem("17x19", "monomino,domino");
     let index = Index::new(&problem, Order::new(&problem, Scan::Columns), &control()).unwrap();
     let layer = index.widest() as u64;
     let tight = Control::new(14 * layer);

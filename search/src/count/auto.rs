@@ -9,8 +9,9 @@ use crate::{Control, Error, Problem, Result, dfs};
 /// The frontier engine passes about this many states a second on one thread.
 const STATES_PER_SECOND: f64 = 5e8;
 
-/// Below this, setting up another engine would not pay.
+/// Below either of these, setting up another engine would not pay.
 const NEGLIGIBLE_SECONDS: f64 = 2e-4;
+const NEGLIGIBLE_SECONDS_A_CELL: f64 = 1e-7;
 
 /// With this many pieces that are used at most once, states have no product structure to index.
 const MANY_SINGLE_PIECES: usize = 5;
@@ -42,7 +43,8 @@ pub(super) fn choose(problem: &Problem, order: Option<Order>, control: &Control)
     let is_free = order.is_none();
     let candidates = order.map_or_else(|| Order::candidates(problem), |order| vec![(0.0, order)]);
     let seconds = candidates[0].0.exp2() / STATES_PER_SECOND;
-    if is_free && seconds > NEGLIGIBLE_SECONDS && determinant::applies(problem).is_ok() {
+    let negligible = NEGLIGIBLE_SECONDS.max(NEGLIGIBLE_SECONDS_A_CELL * problem.cells.len() as f64);
+    if is_free && seconds > negligible && determinant::applies(problem).is_ok() {
         let matrix = Kasteleyn::new(problem, control)?;
         if matrix.seconds() < seconds * (1.0 + matrix.bits() as f64 / 256.0) {
             return Ok(Method::Determinant(Box::new(matrix)));
