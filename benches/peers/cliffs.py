@@ -33,7 +33,7 @@ PROBLEMS = [
     ("6x6x6", "1x2x4"),
     ("3x3x3", "soma"),
     ("torus:10x10", "domino"),
-    ("cylinder:40x8", "trominoes"),
+    ("cylinder:39x8", "trominoes"),
     ("moebius:10x12", "domino"),
     ("klein:6x6", "L3"),
     ("6x20", "hexominoes"),

@@ -7,15 +7,15 @@
 use super::bits::Bits;
 use super::state::State;
 
-/// Sampled lookups between two decisions.
-const PERIOD: u32 = 128;
+/// Sampled lookups between two decisions. Until the first, every state pays for the memo.
+const PERIOD: u32 = 32;
 
 /// The sample is one state in two to this power.
 const SAMPLE_BITS: u32 = 5;
 
-/// What a lookup must save, in steps of a scan. It costs a little more, but hits grow as a search
-/// goes on.
-const MEMO_COST: f32 = 3.0;
+/// What a lookup must save, in steps of a scan: about what it costs, with the store after a miss,
+/// when threads share the map.
+const MEMO_COST: f32 = 6.0;
 
 /// An effort past this is worth any lookup. The cap keeps sums finite.
 const GREAT_EFFORT: f32 = 1e6;
