@@ -141,4 +141,14 @@ mod tests {
             assert_eq!(method.unwrap().engine(), Some(engine), "{board} {tiles}");
         }
     }
+
+    #[test]
+    fn an_index_that_is_quickly_built_still_races_the_other_orders() {
+        let region = text::board("15x15").unwrap();
+        let tiles = text::tiles("trominoes,monomino=0..1", Orient::Free, &region).unwrap();
+        let problem = Problem::new(&region, &tiles).unwrap();
+        assert_eq!(Order::likely_best(&problem).name, "rows");
+        let method = choose(&problem, None, &Control::new(1 << 30)).unwrap();
+        assert_eq!(method.order(), Some("diagonals"));
+    }
 }

@@ -92,10 +92,11 @@ impl Index {
                 quickest.is_finite() && worth < (2 * rivals).max(HEAD_START / HANDICAP);
             // An index this large will be refused for its memory, so a better one gets few tries.
             let is_hopeless = quickest.is_finite() && rivals >= HEAD_START << 7;
-            if is_settled || is_hopeless || favourite >= patience || !runners.iter().any(is_open) {
+            let limit = if quickest.is_finite() { u64::MAX } else { patience };
+            if is_settled || is_hopeless || favourite >= limit || !runners.iter().any(is_open) {
                 break;
             }
-            favourite = favourite.saturating_mul(2).min(patience);
+            favourite = favourite.saturating_mul(2).min(limit);
             rivals = (favourite / HANDICAP).min(worth);
         }
         let winner = runners.into_iter().min_by(|a, b| a.seconds().total_cmp(&b.seconds()));
