@@ -56,9 +56,10 @@ pub(super) fn choose(problem: &Problem, order: Option<Order>, control: &Control)
         Err(Error::Input(_)) => Ok(None),
         outcome => outcome,
     };
-    // Counters, like dead ends, can make the index cost more than the search.
+    // Counters, like dead ends, can make the index cost more than the search. A tally does not, since
+    // it takes a search for each of its values.
     let is_rigid = entropy < RIGID_FLAT;
-    if !is_rigid && problem.budgets.is_empty() {
+    if !is_rigid && (problem.budgets.is_empty() || problem.tally.is_some()) {
         return Ok(index(u64::MAX)?.map_or(Method::Dfs(search), Method::from));
     }
     if let Some(index) = index(FIRST_PATIENCE)? {
@@ -83,9 +84,8 @@ pub(super) fn choose(problem: &Problem, order: Option<Order>, control: &Control)
     Ok(found.map_or(Method::Dfs(search), Method::from))
 }
 
-/// The states that the search is expected to visit, or infinity if it cannot be set up.
+/// The states that the search is expected to visit, or infinity if that cannot be told.
 fn search_size(problem: &Problem, options: &dfs::Options, control: &Control) -> Result<f64> {
-    // A tally takes a search for each of its values, where the index takes one pass for all.
     let estimate = problem.tally.is_none().then(|| dfs::estimate(problem, options, control).ok());
     control.check()?;
     Ok(estimate.flatten().map_or(f64::INFINITY, |estimate| estimate.nodes))

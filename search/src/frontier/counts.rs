@@ -60,7 +60,7 @@ impl Format {
         if bits <= 64.0 {
             return 1.0;
         }
-        1.0 + ((bits - f64::from(self.room.ilog2())) / f64::from(self.radix_bits)).ceil().max(0.0)
+        1.0 + ((bits - f64::from(self.room.ilog2())) / f64::from(self.radix_bits)).ceil()
     }
 
     /// Whether the top word of an exact count could overflow, carry included.

@@ -62,7 +62,7 @@ pub fn explore(
         while step < end && cursor.nodes() <= most_nodes {
             cursor.apply(&renumbered(plan.step(step), &births[step], &mut live))?;
             if plan.layer_after[passed] == step {
-                passed_weight += plan.order.cells.get(passed).map_or(0, |&cell| weight(cell));
+                passed_weight += weight(plan.order.cells[passed]);
                 passed += 1;
             }
             seen.include(&cursor.census(), passed_weight);
@@ -78,10 +78,10 @@ pub fn explore(
 /// The moves of `step` on variables that keep their numbers from step to step. `live` holds those
 /// numbers for the layer before, and then for the layer after.
 fn renumbered(step: &Step, born: &[u32], live: &mut Vec<u32>) -> Relation {
-    step.born.iter().zip(born).for_each(|(&var, &number)| live.insert(var as usize, number));
+    step.add_born(live, born.iter().copied());
     let change = |&change: &Change| Change { var: live[change.var as usize], ..change };
     let moves: Vec<Move> = step.moves.iter().map(|old| old.iter().map(change).collect()).collect();
-    step.gone.iter().rev().for_each(|&var| _ = live.remove(var as usize));
+    step.remove_gone(live);
     Relation::new(&moves, Direction::Forward)
 }
 

@@ -228,8 +228,8 @@ fn ranks(pair: Pair) -> (usize, usize) {
     (pair as usize >> 16, pair as usize % CHUNK)
 }
 
-/// Adding a hidden zero keeps this a vector loop. As a call to `memcpy` it is much slower on some
-/// processors when the two addresses nearly agree in their low bits, as they often do here.
+/// Adding a hidden zero keeps this a vector loop. As a call to `memcpy` it made some whole counts
+/// a third slower on an AMD EPYC.
 #[inline(always)]
 fn copy<W: Word>(counts: &[W], sums: &mut [W]) {
     let zero = std::hint::black_box(W::zeroed());

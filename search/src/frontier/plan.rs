@@ -108,12 +108,8 @@ impl Plan {
 
     /// Turns the meanings of the variables before `step` into those after it.
     pub fn advance_meanings(&self, step: usize, meanings: &mut Vec<Meaning>) {
-        for (&var, &(_, meaning)) in self.step(step).born.iter().zip(&self.births[step]) {
-            meanings.insert(var as usize, meaning);
-        }
-        for &var in self.step(step).gone.iter().rev() {
-            meanings.remove(var as usize);
-        }
+        self.step(step).add_born(meanings, self.births[step].iter().map(|&(_, meaning)| meaning));
+        self.step(step).remove_gone(meanings);
     }
 
     /// The meanings of all variables in the diagram's order, and for each step the places in that
@@ -159,9 +155,7 @@ impl Plan {
             gone: gone.iter().map(number).collect(),
             moves: moves.into_iter().map(|(changes, _)| changes).collect(),
         };
-        for &var in step.gone.iter().rev() {
-            live.remove(var as usize);
-        }
+        step.remove_gone(live);
         let listed = 8 * step.moves.len();
         let own: usize = step.moves.iter().map(|changes| 48 + 12 * changes.len()).sum();
         let (kind, is_new) = self.kinds.intern(step);

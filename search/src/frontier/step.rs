@@ -58,6 +58,16 @@ impl Step {
         }
     }
 
+    /// Turns a value for each variable of the layer before into one for each of this step.
+    pub fn add_born<T>(&self, values: &mut Vec<T>, born: impl IntoIterator<Item = T>) {
+        self.born.iter().zip(born).for_each(|(&var, value)| values.insert(var as usize, value));
+    }
+
+    /// Turns a value for each variable of this step into one for each of the layer after.
+    pub fn remove_gone<T>(&self, values: &mut Vec<T>) {
+        self.gone.iter().rev().for_each(|&var| _ = values.remove(var as usize));
+    }
+
     /// The moves, each also asking that the variables born here start clear. Going backward, that
     /// does not go without saying.
     pub fn moves_from_clear_births(&self) -> Vec<Move> {

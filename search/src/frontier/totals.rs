@@ -57,18 +57,16 @@ impl Index {
     }
 
     fn count_by_residues(&self, control: &Control) -> Result<Vec<BigUint>> {
-        let available = control.available();
-        self.count_by_primes(self.primes(available), self.expected_primes(available).len(), control)
+        self.count_by_primes(self.primes(control.available()), control)
     }
 
-    /// The exact counts, from an upper bound and as many of `primes` as that calls for. The progress
-    /// of the first pass is shown as if `expected` were to follow.
+    /// The exact counts, from an upper bound and as many of `primes` as that calls for.
     pub(crate) fn count_by_primes(
         &self,
         primes: impl Iterator<Item = u64>,
-        expected: usize,
         control: &Control,
     ) -> Result<Vec<BigUint>> {
+        let expected = self.expected_primes(control.available()).len();
         let bounds = self.run(Arithmetic::UpperBound, &control.part(0, expected + 1))?;
         let bits = bounds.iter().map(BigUint::bits).max().unwrap_or(0);
         let primes = residues::enough_for(bits, primes);

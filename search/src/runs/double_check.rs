@@ -166,9 +166,7 @@ impl Recount<'_> {
         }
         // The first count was exact, or took its primes from the top of this range.
         let top = index.primes(control.available()).next().expect("there are primes");
-        let expected = index.expected_primes(control.available()).len();
-        let counts =
-            index.count_by_primes(residues::primes_below(top / 4 * 3), expected, control)?;
+        let counts = index.count_by_primes(residues::primes_below(top / 4 * 3), control)?;
         Ok((counts, name + ", with other primes"))
     }
 
