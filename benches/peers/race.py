@@ -31,7 +31,7 @@ TWELVE = "--tiles pentominoes=1 --distinct"
 RACES = [
     Race("count 12x12 --tiles tetrominoes", "yardstick", "tetrominoes 12 12 rows"),
     Race("count 14x14 --tiles tetrominoes", "yardstick", "tetrominoes 14 14 rows"),
-    Race("count 15x15 --tiles trominoes", "yardstick", "trominoes 15 15 rows"),
+    Race("count 15x15 --tiles trominoes", "yardstick", "trominoes 15 15 diagonals"),
     Race("count 10x10 --tiles pentominoes", "yardstick", "pentominoes 10 10 rows"),
     Race("count 26x26 --engine frontier", "yardstick", "domino 26 26 diagonals"),
     Race("reach mutilated:100", "yardstick", "domino 100 100 diagonals mutilated"),
