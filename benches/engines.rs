@@ -1,7 +1,8 @@
 //! Criterion benchmarks of the frontier kernels, each engine and each pruning rule.
 
 use criterion::{Criterion, Throughput};
-use tilecount_bitboard::{Orient, text};
+use tilecount_bitboard::Orient;
+use tilecount_formats::read;
 use tilecount_search::count::{Engine, Options, count};
 use tilecount_search::dfs::{Rule, RuleSet};
 use tilecount_search::frontier::{Arithmetic, Index};
@@ -9,8 +10,8 @@ use tilecount_search::order::{Order, Scan};
 use tilecount_search::{Control, Problem};
 
 fn problem(board: &str, tiles: &str) -> Problem {
-    let region = text::board(board).unwrap();
-    Problem::new(&region, &text::tiles(tiles, Orient::Free, &region).unwrap()).unwrap()
+    let region = read::board(board).unwrap();
+    Problem::new(&region, &read::tiles(tiles, Orient::Free, &region).unwrap()).unwrap()
 }
 
 /// The throughput is in live states, on one thread.

@@ -9,7 +9,8 @@ use std::hash::Hash;
 
 use num_bigint::BigUint;
 use num_traits::{CheckedAdd, One, Zero};
-use tilecount_bitboard::{Orient, text};
+use tilecount_bitboard::Orient;
+use tilecount_formats::read;
 use tilecount_search::Problem;
 
 /// The covered cells from the current one on, and the use of each budget in 8 bits.
@@ -91,8 +92,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         .collect::<Vec<_>>()
         .try_into()
         .or(Err("usage: baseline BOARD TILES"))?;
-    let region = text::board(&board)?;
-    let problem = Problem::new(&region, &text::tiles(&tiles, Orient::Free, &region)?)?;
+    let region = read::board(&board)?;
+    let problem = Problem::new(&region, &read::tiles(&tiles, Orient::Free, &region)?)?;
     if problem.budgets.len() > 16 || problem.budgets.iter().any(|budget| budget.max > 255) {
         return Err("too many limits on pieces".into());
     }

@@ -1,4 +1,4 @@
-//! What a board is: regions, tiles, symmetries and their text forms.
+//! What a board is: regions, tiles and symmetries.
 //!
 //! This crate is an internal part of `tilecount` and may change in any release. The supported API
 //! is the `tilecount` crate.
@@ -6,11 +6,10 @@
 mod cell;
 mod error;
 pub mod limits;
-mod polyominoes;
+pub mod polyominoes;
 mod region;
 mod shape;
 mod symmetry;
-pub mod text;
 mod tile;
 
 pub use cell::Cell;

@@ -3,7 +3,7 @@
 use crate::{Cell, Shape};
 
 /// Every polyomino of `area` cells in every flat pose, holes allowed, the lowest poses first.
-pub(crate) fn fixed(area: usize) -> Vec<Shape> {
+pub fn fixed(area: usize) -> Vec<Shape> {
     let start = Cell::default();
     let mut growth = Growth { area, cells: Vec::new(), offered: vec![start], found: Vec::new() };
     growth.extend(0);

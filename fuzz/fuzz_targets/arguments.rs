@@ -3,23 +3,23 @@
 #![no_main]
 
 use tilecount_bitboard::Orient;
-use tilecount_bitboard::text::{self, BoardOptions};
+use tilecount_formats::read::{self, BoardOptions};
 
 libfuzzer_sys::fuzz_target!(|argument: &str| {
     // Only named forms, and no `@`, so that no file is opened.
     for name in ["mutilated", "aztec", "klein"] {
-        let _ = text::board(&format!("{name}:{argument}"));
+        let _ = read::board(&format!("{name}:{argument}"));
     }
     let spec = ["3x4", "2x3x2", "moebius:2x3"][argument.len() % 3];
     let options = BoardOptions { remove: Some(argument.into()), ..BoardOptions::default() };
-    let _ = text::board_with(spec, &options);
+    let _ = read::board_with(spec, &options);
     if argument.contains('@') {
         return;
     }
-    let board = text::board(spec).unwrap();
+    let board = read::board(spec).unwrap();
     let orient = [Orient::Free, Orient::OneSided, Orient::Fixed][argument.len() / 3 % 3];
-    let Ok(tiles) = text::tiles(argument, orient, &board) else { return };
+    let Ok(tiles) = read::tiles(argument, orient, &board) else { return };
     for (index, piece) in tiles.pieces.iter().enumerate().take(3) {
-        assert_eq!(text::pieces_named(&piece.name, &tiles, &board), Ok(vec![index]));
+        assert_eq!(read::pieces_named(&piece.name, &tiles, &board), Ok(vec![index]));
     }
 });

@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use common::{Laid, control, each_tiling, naive, problem, random_case};
 use num_bigint::BigUint;
-use tilecount_bitboard::{Cell, Orient, Region, Surface, TileSet, Turn, text};
+use tilecount_bitboard::{Cell, Orient, Region, Surface, TileSet, Turn};
+use tilecount_formats::read;
 use tilecount_search::count::{Counted, Engine, Options, count};
 use tilecount_search::dfs::{Rule, RuleSet};
 use tilecount_search::frontier::{Index, count_prefixes, explore};
@@ -106,9 +107,9 @@ fn is_tatami(tiling: &[&Laid]) -> bool {
 
 #[test]
 fn tallies_and_the_tatami_rule_agree_with_filtering_a_list() {
-    let region = text::board("4x4").unwrap();
+    let region = read::board("4x4").unwrap();
     // This heptomino touches itself at a corner.
-    let touching = text::tiles("###/#.#/##.,monomino,domino", Orient::Free, &region).unwrap();
+    let touching = read::tiles("###/#.#/##.,monomino,domino", Orient::Free, &region).unwrap();
     for (region, tiles) in (1000..1250).map(random_case).chain([(region, touching)]) {
         let tatami = region.surface() == Surface::Plane;
         let mut expected = BTreeMap::new();
@@ -169,8 +170,8 @@ fn burnside_agrees_with_canonical_forms() {
         .into_iter()
         .flat_map(|board| ["domino", "L3", "monomino=1,L3"].map(|tiles| (board, tiles)));
     let joined = joined.map(|(board, tiles)| {
-        let region = text::board(board).unwrap();
-        let tiles = text::tiles(tiles, Orient::Free, &region).unwrap();
+        let region = read::board(board).unwrap();
+        let tiles = read::tiles(tiles, Orient::Free, &region).unwrap();
         (region, tiles)
     });
     let mut compared = 0;
@@ -200,8 +201,8 @@ fn one_pass_counts_every_length_of_a_strip() {
         ("T4", false),
     ] {
         let strip = |rows: usize| {
-            let region = text::board(&format!("{rows}x4")).unwrap();
-            let tiles = text::tiles(tiles, Orient::Free, &region).unwrap();
+            let region = read::board(&format!("{rows}x4")).unwrap();
+            let tiles = read::tiles(tiles, Orient::Free, &region).unwrap();
             Problem::with_rules(&region, &tiles, Rules { tatami, tally: Vec::new() }).unwrap()
         };
         let (long, mut found) = (strip(13), Vec::new());
@@ -275,10 +276,10 @@ fn layers_that_do_not_fit_are_computed_again() {
 fn the_chosen_order_follows_the_shape() {
     let widest = |problem: &Problem| Index::best(problem, &control()).unwrap().widest();
     assert_eq!(widest(&problem("6x100", "tetrominoes")), widest(&problem("100x6", "tetrominoes")));
-    let mut ring = text::board("40x40").unwrap();
+    let mut ring = read::board("40x40").unwrap();
     (6..34)
         .for_each(|row| (6..34).for_each(|column| assert!(ring.remove(Cell::flat(row, column)))));
-    let dominoes = text::tiles("domino", Orient::Free, &ring).unwrap();
+    let dominoes = read::tiles("domino", Orient::Free, &ring).unwrap();
     assert!(widest(&Problem::new(&ring, &dominoes).unwrap()) < 5000.0);
 }
 

@@ -7,7 +7,8 @@ use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use tilecount_bitboard::{Cell, Orient, Region, text};
+use tilecount_bitboard::{Cell, Orient, Region};
+use tilecount_formats::read;
 use tilecount_search::determinant::{self, Kasteleyn};
 use tilecount_search::problem::Rules;
 use tilecount_search::{Control, Error, Problem, residues};
@@ -17,7 +18,7 @@ fn control() -> Control {
 }
 
 fn tiled(region: &Region, tiles: &str, orient: Orient) -> Problem {
-    Problem::new(region, &text::tiles(tiles, orient, region).unwrap()).unwrap()
+    Problem::new(region, &read::tiles(tiles, orient, region).unwrap()).unwrap()
 }
 
 fn dominoes(region: &Region) -> Problem {
@@ -25,7 +26,7 @@ fn dominoes(region: &Region) -> Problem {
 }
 
 fn board(spec: &str) -> Problem {
-    dominoes(&text::board(spec).unwrap())
+    dominoes(&read::board(spec).unwrap())
 }
 
 fn count(problem: &Problem) -> BigUint {
@@ -56,7 +57,7 @@ fn searched(problem: &Problem) -> BigUint {
 /// island with a hole of its own.
 fn ragged(random: &mut ChaCha8Rng) -> Region {
     let (rows, columns) = (random.random_range(2..=14), random.random_range(2..=12));
-    let mut region = text::board(&format!("{rows}x{columns}")).unwrap();
+    let mut region = read::board(&format!("{rows}x{columns}")).unwrap();
     if rows >= 9 && columns >= 9 && random.random_bool(0.5) {
         for cell in region.clone().cells() {
             if [0, 2].contains(&(cell.row - 4).abs().max((cell.column - 4).abs())) {
@@ -123,7 +124,7 @@ fn residues_are_right_for_primes_so_small_that_pivots_vanish_and_for_large_ones(
 
 #[test]
 fn a_hole_of_odd_area_changes_the_signs() {
-    let mut region = text::board("7x7").unwrap();
+    let mut region = read::board("7x7").unwrap();
     region.remove(Cell::flat(3, 3));
     assert_eq!(count(&dominoes(&region)), 75272u32.into());
 }
@@ -161,7 +162,7 @@ fn rectangles_follow_the_product_formula() {
 
 #[test]
 fn limits_on_all_dominoes_and_a_single_direction_are_obeyed() {
-    let region = text::board("4x4").unwrap();
+    let region = read::board("4x4").unwrap();
     let counted = |tiles, orient| count(&tiled(&region, tiles, orient)).to_u32().unwrap();
     assert_eq!(counted("domino=8", Orient::Free), 36);
     assert_eq!(counted("domino,monomino=0", Orient::Free), 36);
@@ -173,8 +174,8 @@ fn limits_on_all_dominoes_and_a_single_direction_are_obeyed() {
 
 #[test]
 fn it_says_why_it_cannot_do_a_problem() {
-    let region = text::board("4x4").unwrap();
-    let tiles = text::tiles("domino", Orient::Free, &region).unwrap();
+    let region = read::board("4x4").unwrap();
+    let tiles = read::tiles("domino", Orient::Free, &region).unwrap();
     let ruled = |rules| Problem::with_rules(&region, &tiles, rules).unwrap();
     for (problem, cause) in [
         (board("torus:4x4"), "joined edges"),
@@ -208,7 +209,7 @@ fn short_memory_means_fewer_primes_at_once_and_then_a_refusal() {
 fn a_domino_occurs_as_often_as_the_rest_of_the_board_can_be_tiled() {
     let mut random = ChaCha8Rng::seed_from_u64(8);
     let regions: Vec<Region> = (0..30).map(|_| ragged(&mut random)).collect();
-    for region in regions.into_iter().chain([text::board("56x56").unwrap()]) {
+    for region in regions.into_iter().chain([read::board("56x56").unwrap()]) {
         let problem = dominoes(&region);
         let matrix = Kasteleyn::new(&problem, &control()).unwrap();
         let (total, occurrences) = matrix.occurrences(&control()).unwrap();

@@ -12,7 +12,8 @@ use num_bigint::BigUint;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use tilecount_bitboard::{Cell, Orient, text};
+use tilecount_bitboard::{Cell, Orient};
+use tilecount_formats::read;
 use tilecount_search::dfs::{self, Options, Rule, RuleSet, Stats, Subtree};
 use tilecount_search::order::Order;
 use tilecount_search::problem::{Budget, PlacementId, Rules, Use};
@@ -72,7 +73,7 @@ fn geometric_problem(random: &mut ChaCha8Rng) -> Option<Problem> {
     let solid =
         ["2x2x3", "2x3x3", "2x2x5", "2x3x4"].choose(random).filter(|_| random.random_ratio(1, 5));
     let board = solid.map_or(format!("{surface}{rows}x{columns}"), |solid| solid.to_string());
-    let mut region = text::board(&board).ok()?;
+    let mut region = read::board(&board).ok()?;
     for _ in 0..*[0, 0, 1, 2].choose(random)? {
         region.remove(*region.cells().collect::<Vec<_>>().choose(random)?);
     }
@@ -89,7 +90,7 @@ fn geometric_problem(random: &mut ChaCha8Rng) -> Option<Problem> {
         *tile += ["", "", "", "=1", "=1", "=2", "=0..1", "=1..3"].choose(random)?;
     }
     let orient = *[Orient::Free, Orient::Free, Orient::OneSided, Orient::Fixed].choose(random)?;
-    let tiles = text::tiles(&tiles.join(","), orient, &region).ok()?;
+    let tiles = read::tiles(&tiles.join(","), orient, &region).ok()?;
     let rules = Rules { tatami: random.random_ratio(1, 5), ..Rules::default() };
     let problem = Problem::with_rules(&region, &tiles, rules).ok()?;
     let symmetry = problem.symmetries().collect::<Vec<_>>().choose(random)?.clone();
@@ -265,8 +266,8 @@ fn every_width_of_state_gives_the_same_count() {
         ("2x140", "domino", true),
         ("2x300", "2x2,1x2=0..2", false),
     ] {
-        let region = text::board(board).unwrap();
-        let tiles = text::tiles(tiles, Orient::Free, &region).unwrap();
+        let region = read::board(board).unwrap();
+        let tiles = read::tiles(tiles, Orient::Free, &region).unwrap();
         let problem =
             Problem::with_rules(&region, &tiles, Rules { tatami, tally: vec![] }).unwrap();
         let mut cells: Vec<u32> = (0..problem.cells.len() as u32).collect();

@@ -8,7 +8,8 @@ use common::{control, problem, random_case};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
-use tilecount_bitboard::{Cell, Orient, Region, Size, Surface, TileSet, text};
+use tilecount_bitboard::{Cell, Orient, Region, Size, Surface, TileSet};
+use tilecount_formats::read;
 use tilecount_search::explain::export::{Export, Format};
 use tilecount_search::explain::{self, Evidence, Explanation, Method, Verdict, certificate, check};
 use tilecount_search::problem::Rules;
@@ -44,7 +45,7 @@ fn domino_case(seed: u64) -> (Region, TileSet) {
         region
             .add_wall(cell, cell + [Cell::flat(0, 1), Cell::flat(1, 0)][random.random_range(0..2)]);
     }
-    let tiles = text::tiles("domino", Orient::Free, &region).unwrap();
+    let tiles = read::tiles("domino", Orient::Free, &region).unwrap();
     (region, tiles)
 }
 
@@ -123,8 +124,8 @@ fn the_domino_methods_are_complete_where_they_apply() {
 
 #[test]
 fn gomory_tiles_a_rectangle_without_any_two_squares_of_opposite_colours() {
-    for board in ["2x2", "4x5", "5x4", "2x7"].map(|board| text::board(board).unwrap()) {
-        let tiles = text::tiles("domino", Orient::Free, &board).unwrap();
+    for board in ["2x2", "4x5", "5x4", "2x7"].map(|board| read::board(board).unwrap()) {
+        let tiles = read::tiles("domino", Orient::Free, &board).unwrap();
         for (a, b) in board.cells().flat_map(|a| board.cells().map(move |b| (a, b))) {
             let mut region = board.clone();
             [a, b].iter().for_each(|&cell| _ = region.remove(cell));

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::SeedableRng;
-use tilecount_bitboard::{Region, Size, Surface, text};
+use tilecount_bitboard::{Region, Size, Surface};
+use tilecount_formats::read;
 use tilecount_search::reach::{self, Balance, Engine, State, StepError, Target, run, step};
 use tilecount_search::{Control, Error};
 
@@ -17,7 +18,7 @@ fn control() -> Control {
 }
 
 fn target(spec: &str) -> Target {
-    Target::new(&text::board(spec).unwrap()).unwrap()
+    Target::new(&read::board(spec).unwrap()).unwrap()
 }
 
 fn subset(size: Size, mut has: impl FnMut(usize) -> bool) -> Region {

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
-use tilecount_bitboard::{Cell, Orient, Region, text};
+use tilecount_bitboard::{Cell, Orient, Region};
+use tilecount_formats::read;
 use tilecount_search::problem::PlacementId;
 use tilecount_search::tilings::{self, Listing};
 use tilecount_search::{Control, Error, Problem};
@@ -16,13 +17,13 @@ fn control() -> Control {
 }
 
 fn holed(board: &str, holes: &[(i32, i32)]) -> Region {
-    let mut region = text::board(board).unwrap();
+    let mut region = read::board(board).unwrap();
     holes.iter().for_each(|&(row, column)| assert!(region.remove(Cell::flat(row, column))));
     region
 }
 
 fn tiled(region: &Region, tiles: &str) -> Problem {
-    Problem::new(region, &text::tiles(tiles, Orient::Free, region).unwrap()).unwrap()
+    Problem::new(region, &read::tiles(tiles, Orient::Free, region).unwrap()).unwrap()
 }
 
 fn problem(board: &str, tiles: &str) -> Problem {

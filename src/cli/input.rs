@@ -1,8 +1,8 @@
 //! The arguments that name a board and its tiles.
 
 use clap::{Args, ValueEnum};
-use tilecount_bitboard::text::{self, BoardOptions, Input, Reading};
 use tilecount_bitboard::{Copies, Orient, Piece, Region, Surface, TileSet};
+use tilecount_formats::read::{self, BoardOptions, Input, Reading};
 use tilecount_search::problem::Rules;
 use tilecount_search::{Problem, Reservation, runs};
 
@@ -53,7 +53,7 @@ impl BoardArgs {
 
     /// The region, after saying on standard error what was understood.
     pub fn read(&self, context: &Context) -> Outcome<Region> {
-        let Reading { region, notes, warnings } = text::read_board(&self.spec, &self.options())?;
+        let Reading { region, notes, warnings } = read::read_board(&self.spec, &self.options())?;
         notes.iter().for_each(|note| context.note(note));
         warnings.iter().for_each(|warning| context.warn(warning));
         context.note(format_args!("board: {}", describe_board(&region)));
@@ -76,7 +76,7 @@ impl TileArgs {
     }
 
     pub fn tiles(&self, region: &Region) -> Outcome<TileSet> {
-        Ok(text::tiles(&self.spec, self.orient(), region)?)
+        Ok(read::tiles(&self.spec, self.orient(), region)?)
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use tilecount_bitboard::text;
+use tilecount_formats::read;
 use tilecount_search::Error;
 use tilecount_search::explain::check::{self, Accepted};
 
@@ -42,7 +42,7 @@ impl Args {
                         context.print_json(&json!({ "accepted": false, "cause": cause }))
                     }
                 };
-                Err(Error::Check(format!("{}: {cause}", text::file_name(&self.file))).into())
+                Err(Error::Check(format!("{}: {cause}", read::file_name(&self.file))).into())
             }
             Err(error) => Err(error.into()),
         }
@@ -68,7 +68,7 @@ impl Args {
 }
 
 fn read(path: &Path) -> Outcome<String> {
-    let refuse = |cause: String| Failure::input(format!("{}: {cause}", text::file_name(path)));
+    let refuse = |cause: String| Failure::input(format!("{}: {cause}", read::file_name(path)));
     let unreadable = |error: io::Error| refuse(format!("cannot be read: {error}"));
     let source: Box<dyn Read> = if path == Path::new("-") {
         Box::new(io::stdin())

@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::HumanDuration;
 use num_bigint::BigUint;
 use serde_json::{Value, json};
-use tilecount_bitboard::text;
+use tilecount_formats::read;
 use tilecount_search::count::{self, Counted, Engine, Estimate, Method, Options};
 use tilecount_search::problem::Rules;
 use tilecount_search::runs::{self, Event, Finished, Shard};
@@ -57,7 +57,7 @@ impl Args {
         options.validate()?;
         let (region, tiles) = self.puzzle.read(context)?;
         let tally =
-            self.by.as_ref().map(|name| text::pieces_named(name, &tiles, &region)).transpose()?;
+            self.by.as_ref().map(|name| read::pieces_named(name, &tiles, &region)).transpose()?;
         let rules = Rules { tatami: self.counting.tatami, tally: tally.unwrap_or_default() };
         let problem = Problem::with_rules(&region, &tiles, rules)?;
         let _overhead = runs::claim_overhead(&problem, &context.control)?;

@@ -167,7 +167,7 @@ fn poses(geometry: &Geometry) -> Vec<Range<usize>> {
 fn caption(geometry: &Geometry, placement: usize) -> String {
     let label = geometry.labels[placement];
     let piece = &geometry.tiles.pieces[label.piece as usize];
-    let pose = tilecount_bitboard::text::inline_picture(&piece.poses[label.pose as usize]);
+    let pose = tilecount_formats::read::inline_picture(&piece.poses[label.pose as usize]);
     format!("{} as {pose}", piece.name)
 }
 

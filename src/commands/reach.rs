@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use serde::Serialize;
-use tilecount_bitboard::{Region, text};
+use tilecount_bitboard::Region;
+use tilecount_formats::read;
 use tilecount_search::Error;
 use tilecount_search::reach::{self, Balance, Domino, Engine, Target};
 
@@ -159,8 +160,8 @@ fn replay(
     cells: Option<usize>,
     context: &Context,
 ) -> Outcome<Answer> {
-    let name = text::file_name(path);
-    let moves = text::run(&text::read_text(path)?, region.size()).map_err(|e| e.within(&name))?;
+    let name = read::file_name(path);
+    let moves = read::run(&read::read_text(path)?, region.size()).map_err(|e| e.within(&name))?;
     let dominoes = moves.iter().map(|placed| placed.cells.map(|cell| (cell.row, cell.column)));
     let end = reach::run(target.start(), dominoes).map_err(|error| {
         let line = moves[error.index].line.map(|line| format!("line {line}: "));

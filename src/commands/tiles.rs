@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use serde_json::{Value, json};
-use tilecount_bitboard::text::{self, inline_picture};
 use tilecount_bitboard::{Piece, Shape};
+use tilecount_formats::read::{self, inline_picture};
 
 use crate::cli::input::{OrientArgs, counted, describe_tiles, entry};
 use crate::cli::{Context, Format, Outcome};
@@ -34,7 +34,7 @@ Examples:
 
 impl Args {
     pub fn run(self, context: &Context) -> Outcome {
-        let on = |board| text::tiles(&self.set, self.orient.rule(), &text::board(board)?);
+        let on = |board| read::tiles(&self.set, self.orient.rule(), &read::board(board)?);
         let tiles = match &self.board {
             Some(board) => on(board)?,
             None => on("8x8").or_else(|flat_error| on("4x4x4").map_err(|_| flat_error))?,

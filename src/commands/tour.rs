@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use tilecount_bitboard::{Cell, Region, text};
+use tilecount_bitboard::{Cell, Region};
+use tilecount_formats::read;
 use tilecount_search::tour::{self, Clues, Ends};
 
 use crate::cli::draw::Picture;
@@ -53,7 +54,7 @@ impl Args {
 
     fn count(&self, region: &Region, context: &Context) -> Outcome {
         let end =
-            |name: &Option<String>| name.as_ref().map(|name| text::cell(name, region)).transpose();
+            |name: &Option<String>| name.as_ref().map(|name| read::cell(name, region)).transpose();
         let ends =
             if self.closed { Ends::Closed } else { Ends::Open(end(&self.from)?, end(&self.to)?) };
         let search = if self.show { tour::count_and_show } else { tour::count };
@@ -76,8 +77,8 @@ impl Args {
     }
 
     fn solve(&self, region: &Region, path: &Path, context: &Context) -> Outcome {
-        let clues = Clues::parse(&text::read_text(path)?, region)
-            .map_err(|error| Failure::input(format!("{}: {error}", text::file_name(path))))?;
+        let clues = Clues::parse(&read::read_text(path)?, region)
+            .map_err(|error| Failure::input(format!("{}: {error}", read::file_name(path))))?;
         let solutions = tour::solve(region, &clues, 2, &context.control)?;
         let verdict = ["unsolvable", "unique", "ambiguous"][solutions.len()];
         if self.format == Format::Json {

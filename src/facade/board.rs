@@ -1,4 +1,5 @@
-use tilecount_bitboard::{Cell, Region, Size, Surface, text};
+use tilecount_bitboard::{Cell, Region, Size, Surface};
+use tilecount_formats::read;
 
 use super::Error;
 
@@ -15,7 +16,7 @@ impl Board {
     /// A board as the command line names it, such as `4x4x8`, `aztec:5` or `torus:6x6`. As there,
     /// any other text is the path of a file to read, and `-` is standard input.
     pub fn load(name: &str) -> Result<Self, Error> {
-        text::board(name).map(Self).map_err(Error::new)
+        read::board(name).map(Self).map_err(Error::new)
     }
 
     /// A flat board drawn with `#` for a cell and `.` for a gap.
@@ -26,7 +27,7 @@ impl Board {
     /// # Ok::<(), tilecount::Error>(())
     /// ```
     pub fn from_picture(picture: &str) -> Result<Self, Error> {
-        text::picture(picture).map(Self).map_err(Error::new)
+        read::picture(picture).map(Self).map_err(Error::new)
     }
 
     /// The board less one cell, counted from 0 at the top left. In a solid it is in the first layer.

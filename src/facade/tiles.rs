@@ -1,4 +1,5 @@
-use tilecount_bitboard::{self as bitboard, Region, TileSet, text};
+use tilecount_bitboard::{self as bitboard, Region, TileSet};
+use tilecount_formats::read;
 
 use super::Error;
 
@@ -47,6 +48,6 @@ impl Tiles {
             Orient::OneSided => bitboard::Orient::OneSided,
             Orient::Fixed => bitboard::Orient::Fixed,
         };
-        text::tiles(&self.list, orient, region).map_err(Error::new)
+        read::tiles(&self.list, orient, region).map_err(Error::new)
     }
 }

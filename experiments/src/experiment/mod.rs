@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Deserialize;
-use tilecount_bitboard::text;
+use tilecount_formats::read;
 use tilecount_search::{Control, Error, Result, files};
 
 use crate::Table;
@@ -108,7 +108,7 @@ impl Experiment {
             split.map_or((argument, None), |(source, series)| (source, Some(series)));
         let (name, text) = if let Some(stem) = source.strip_suffix(".toml") {
             let name = stem.rsplit(std::path::is_separator).next().unwrap_or(stem);
-            (FileName::try_from(name.to_owned()).map_err(Error::input)?.0, text::read_text(source)?)
+            (FileName::try_from(name.to_owned()).map_err(Error::input)?.0, read::read_text(source)?)
         } else {
             let found = DECLARED.iter().find(|(name, _)| name.eq_ignore_ascii_case(source));
             let (name, text) = found.ok_or_else(|| {
@@ -185,6 +185,6 @@ fn make_folder(folder: &Path) -> Result<()> {
 }
 
 fn read_table(path: &Path) -> Result<Table> {
-    Table::from_csv(&text::read_text(path)?)
+    Table::from_csv(&read::read_text(path)?)
         .map_err(|error| Error::input(format!("{} is damaged: {error}", path.display())))
 }

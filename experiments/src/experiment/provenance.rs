@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, System};
-use tilecount_bitboard::text;
+use tilecount_formats::read;
 use tilecount_search::{Bytes, Error, Result, files};
 
 const FILE: &str = "run.json";
@@ -41,7 +41,7 @@ impl Provenance {
 
     pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE);
-        let parsed = serde_json::from_str::<Self>(&text::read_text(&path)?).ok();
+        let parsed = serde_json::from_str::<Self>(&read::read_text(&path)?).ok();
         parsed.filter(|run| run.format == FORMAT && run.version == VERSION).ok_or_else(|| {
             Error::input(format!("{} is not version {VERSION} of {FORMAT}", path.display()))
         })

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use tilecount_bitboard::text;
+use tilecount_formats::read;
 use tilecount_search::count::{self, Options};
 use tilecount_search::runs::{self, Event, Finished};
 use tilecount_search::{Control, Error, Problem, Result, files};
@@ -110,7 +110,7 @@ pub(super) fn verify(all: &[Series], folder: &Path, setting: &Setting) -> Result
     let mut verified = 0;
     for series in all {
         let (records, b_file) = (series.read(folder)?, series.path(folder, "b.txt"));
-        if !records.is_empty() && text::read_text(&b_file)? != b_lines(&records) {
+        if !records.is_empty() && read::read_text(&b_file)? != b_lines(&records) {
             return Err(Error::Check(format!("{} differs from its records", b_file.display())));
         }
         for task in series.tasks()? {
@@ -139,7 +139,7 @@ impl Series {
             };
             let (board, tiles) = (filled(board, &self.board)?, filled(tiles, &self.tiles)?);
             // A slip in the last term should not wait hours to be found.
-            text::tiles(&tiles, self.orient, &text::board(&board)?)?;
+            read::tiles(&tiles, self.orient, &read::board(&board)?)?;
             let options = Options { engine, scan, ..Default::default() };
             Ok(Task { series: self, term, board, tiles, options })
         };
@@ -152,7 +152,7 @@ impl Series {
 
     fn read(&self, folder: &Path) -> Result<Vec<Record>> {
         let path = self.path(folder, "csv");
-        let text = if path.exists() { text::read_text(&path)? } else { String::new() };
+        let text = if path.exists() { read::read_text(&path)? } else { String::new() };
         let records = csv::Reader::from_reader(text.as_bytes()).deserialize().collect();
         Result::map_err(records, |why| {
             Error::input(format!("{} is damaged: {why}", path.display()))
@@ -191,8 +191,8 @@ impl Task<'_> {
     }
 
     fn problem(&self) -> Result<Problem> {
-        let region = text::board(&self.board)?;
-        Problem::new(&region, &text::tiles(&self.tiles, self.series.orient, &region)?)
+        let region = read::board(&self.board)?;
+        Problem::new(&region, &read::tiles(&self.tiles, self.series.orient, &region)?)
     }
 
     /// The term's record, which must be of the same question and agree with any published value.

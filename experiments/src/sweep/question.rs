@@ -5,8 +5,8 @@ use std::path::Path;
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
-use tilecount_bitboard::text::{self, BoardOptions, Input};
 use tilecount_bitboard::{Orient, Region, TileSet};
+use tilecount_formats::read::{self, BoardOptions, Input};
 use tilecount_search::problem::Rules;
 use tilecount_search::{Control, Error, Problem, Result};
 
@@ -119,7 +119,7 @@ impl Reader {
         let board = self.fill(&self.question.board, point)?;
         let is_file = board == "-" || *options != Default::default() || Path::new(&board).exists();
         if is_file && !self.boards.contains_key(&board) {
-            let reading = text::read_board(&board, options)?;
+            let reading = read::read_board(&board, options)?;
             self.notes.extend(reading.notes);
             self.warnings.extend(reading.warnings);
             self.digests.insert(board.clone(), digest(&reading.region));
@@ -130,7 +130,7 @@ impl Reader {
             let set = self.tiles(point, &region)?;
             for entry in tiles.split(',').map(str::trim).filter(|entry| entry.starts_with('@')) {
                 self.digests
-                    .insert(entry.into(), digest_tiles(&text::tiles(entry, set.orient, &region)?));
+                    .insert(entry.into(), digest_tiles(&read::tiles(entry, set.orient, &region)?));
             }
         }
         Ok(())
@@ -143,9 +143,9 @@ impl Reader {
     pub fn region(&self, point: &Point) -> Result<Region> {
         let board = self.fill(&self.question.board, point)?;
         let mut region =
-            self.boards.get(&board).cloned().map_or_else(|| text::board(&board), Ok)?;
+            self.boards.get(&board).cloned().map_or_else(|| read::board(&board), Ok)?;
         if let Some(cells) = &self.question.remove {
-            let removed = text::remove(&self.fill(cells, point)?, &mut region);
+            let removed = read::remove(&self.fill(cells, point)?, &mut region);
             removed.map_err(|error| error.within("--remove"))?;
         }
         point.holes.iter().for_each(|&hole| _ = region.remove(hole));
@@ -153,14 +153,14 @@ impl Reader {
     }
 
     pub fn tiles(&self, point: &Point, region: &Region) -> Result<TileSet> {
-        Ok(text::tiles(&self.fill(&self.question.tiles, point)?, self.question.orient, region)?)
+        Ok(read::tiles(&self.fill(&self.question.tiles, point)?, self.question.orient, region)?)
     }
 
     pub fn problem(&self, point: &Point) -> Result<Problem> {
         let region = self.region(point)?;
         let tiles = self.tiles(point, &region)?;
         let tally = match &self.question.by {
-            Some(by) => text::pieces_named(&self.fill(by, point)?, &tiles, &region)?,
+            Some(by) => read::pieces_named(&self.fill(by, point)?, &tiles, &region)?,
             None => Vec::new(),
         };
         Problem::with_rules(&region, &tiles, Rules { tatami: self.question.tatami, tally })

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use tilecount_bitboard::text;
+use tilecount_formats::read;
 use tilecount_search::{Error, Result, files};
 
 use super::{Format, Sheet};
@@ -95,7 +95,7 @@ fn contents(path: &Path) -> Result<Option<String>> {
         fs::read(path).map_err(|error| refusal(path, &format!("cannot be read ({error})")))?;
     let text = match String::from_utf8(bytes) {
         Ok(text) => text.trim_start_matches('\u{feff}').to_owned(),
-        Err(error) => text::decode(error.as_bytes()).map_err(|_| refusal(path, "is not text"))?,
+        Err(error) => read::decode(error.as_bytes()).map_err(|_| refusal(path, "is not text"))?,
     };
     Ok(Some(text).filter(|text| !text.trim().is_empty()))
 }

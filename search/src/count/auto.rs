@@ -117,7 +117,8 @@ fn entropy(problem: &Problem) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use tilecount_bitboard::{Orient, text};
+    use tilecount_bitboard::Orient;
+    use tilecount_formats::read;
 
     use super::*;
     use crate::count::Engine;
@@ -134,8 +135,8 @@ mod tests {
             ("6x8", "tetrominoes=0..3", Engine::Dfs),
             ("13x13", "monomino=1,L3", Engine::Frontier),
         ] {
-            let region = text::board(board).unwrap();
-            let set = text::tiles(tiles, Orient::Free, &region).unwrap();
+            let region = read::board(board).unwrap();
+            let set = read::tiles(tiles, Orient::Free, &region).unwrap();
             let method =
                 choose(&Problem::new(&region, &set).unwrap(), None, &Control::new(1 << 30));
             assert_eq!(method.unwrap().engine(), Some(engine), "{board} {tiles}");
@@ -144,8 +145,8 @@ mod tests {
 
     #[test]
     fn an_index_that_is_quickly_built_still_races_the_other_orders() {
-        let region = text::board("15x15").unwrap();
-        let tiles = text::tiles("trominoes,monomino=0..1", Orient::Free, &region).unwrap();
+        let region = read::board("15x15").unwrap();
+        let tiles = read::tiles("trominoes,monomino=0..1", Orient::Free, &region).unwrap();
         let problem = Problem::new(&region, &tiles).unwrap();
         assert_eq!(Order::likely_best(&problem).name, "rows");
         let method = choose(&problem, None, &Control::new(1 << 30)).unwrap();

@@ -135,7 +135,8 @@ fn trace(
 mod tests {
     use std::collections::BTreeSet;
 
-    use tilecount_bitboard::{Orient, text};
+    use tilecount_bitboard::Orient;
+    use tilecount_formats::read;
 
     use super::*;
 
@@ -174,8 +175,8 @@ mod tests {
             ("2x3x3", "L3"),
             ("6x6", "T4"),
         ] {
-            let region = text::board(board).unwrap();
-            let tiles = text::tiles(tiles, Orient::Free, &region).unwrap();
+            let region = read::board(board).unwrap();
+            let tiles = read::tiles(tiles, Orient::Free, &region).unwrap();
             let problem = Problem::new(&region, &tiles).unwrap();
             let weights: Vec<i32> = (0..region.area() as i32).map(|at| at * at % 23 - 11).collect();
             for (_, mut order) in Order::candidates(&problem) {
@@ -191,8 +192,8 @@ mod tests {
 
     #[test]
     fn dropping_unused_nodes_loses_no_state() {
-        let (region, control) = (text::board("6x8").unwrap(), Control::new(1 << 30));
-        let tiles = text::tiles("hexominoes", Orient::Free, &region).unwrap();
+        let (region, control) = (read::board("6x8").unwrap(), Control::new(1 << 30));
+        let tiles = read::tiles("hexominoes", Orient::Free, &region).unwrap();
         let problem = Problem::new(&region, &tiles).unwrap();
         let plan = Plan::new(&problem, Order::likely_best(&problem), &control).unwrap();
         let (mut diagram, mut layer) = (Diagram::new(&control).unwrap(), Layer::leaf(BLANK));

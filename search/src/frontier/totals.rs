@@ -113,13 +113,14 @@ pub fn count_prefixes(
 
 #[cfg(test)]
 mod tests {
-    use tilecount_bitboard::{Orient, text};
+    use tilecount_bitboard::Orient;
+    use tilecount_formats::read;
 
     use super::*;
 
     fn index(board: &str, tiles: &str) -> Index {
-        let region = text::board(board).unwrap();
-        let problem = Problem::new(&region, &text::tiles(tiles, Orient::Free, &region).unwrap());
+        let region = read::board(board).unwrap();
+        let problem = Problem::new(&region, &read::tiles(tiles, Orient::Free, &region).unwrap());
         Index::best(&problem.unwrap(), &Control::new(1 << 30)).unwrap()
     }
 

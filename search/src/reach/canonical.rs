@@ -213,7 +213,7 @@ mod tests {
 
     #[test]
     fn the_scales_notice_a_colouring_that_dominoes_do_not_balance() {
-        let board = tilecount_bitboard::text::board("2x4").unwrap();
+        let board = tilecount_formats::read::board("2x4").unwrap();
         let problem = Target::new(&board).unwrap().problem().unwrap();
         let order = Order::likely_best(&problem);
         let settings = Settings { use_memo: true, patience: u64::MAX, is_light: |_| true };
@@ -224,7 +224,7 @@ mod tests {
     #[test]
     fn states_that_differ_only_far_ahead_are_told_apart() {
         let blocks = format!("##.##.##\n##.##.##\n\n{}", "#".repeat(141));
-        let board = tilecount_bitboard::text::picture(&blocks).unwrap();
+        let board = tilecount_formats::read::picture(&blocks).unwrap();
         let problem = Target::new(&board).unwrap().problem().unwrap();
         // A corner of each block, then the odd strip, which is a dead end, then the rest.
         let mut order = Order::likely_best(&problem);

@@ -1,6 +1,7 @@
 //! The set of squares that a run is to end in.
 
-use tilecount_bitboard::{Cell, Orient, Region, Surface, text};
+use tilecount_bitboard::{Cell, Orient, Region, Surface};
+use tilecount_formats::read;
 
 use super::{Domino, Square, State, run};
 use crate::explain::matching;
@@ -72,7 +73,7 @@ impl Target {
 
     /// The placements of a domino inside the target.
     pub(super) fn problem(&self) -> Result<Problem> {
-        Problem::new(&self.region, &text::tiles("domino", Orient::Free, &self.region)?)
+        Problem::new(&self.region, &read::tiles("domino", Orient::Free, &self.region)?)
     }
 }
 

@@ -207,13 +207,14 @@ fn transposed(problem: &Problem) -> Problem {
 
 #[cfg(test)]
 mod tests {
-    use tilecount_bitboard::{Orient, text};
+    use tilecount_bitboard::Orient;
+    use tilecount_formats::read;
 
     use super::*;
 
     fn problem(board: &str, tiles: &str) -> Problem {
-        let region = text::board(board).unwrap();
-        Problem::new(&region, &text::tiles(tiles, Orient::Free, &region).unwrap()).unwrap()
+        let region = read::board(board).unwrap();
+        Problem::new(&region, &read::tiles(tiles, Orient::Free, &region).unwrap()).unwrap()
     }
 
     #[test]

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use tilecount_bitboard::{Cell, Region, text};
+use tilecount_bitboard::{Cell, Region};
+use tilecount_formats::read;
 
 use crate::{Error, Result};
 
@@ -12,18 +13,18 @@ pub struct Clues(pub(super) Vec<(Cell, usize)>);
 
 impl Clues {
     /// Reads a line for each row of the board's box, layer after layer, with a number or a blank
-    /// (`.`, `_`, `-`, `0` or an empty field) for each column, as [`text::table`] splits them.
+    /// (`.`, `_`, `-`, `0` or an empty field) for each column, as [`read::table`] splits them.
     pub fn parse(source: &str, region: &Region) -> Result<Self> {
         let size = region.size();
         let (area, rows) = (region.area(), size.rows * size.layers);
-        let lines = text::table(source)?;
+        let lines = read::table(source)?;
         let texts: Vec<&str> = source.lines().collect();
         if lines.len() != rows {
             let found = lines.len();
             return Err(Error::input(format!("the board has {rows} rows, the clues {found}")));
         }
         let (mut clues, mut seen) = (Vec::new(), HashMap::new());
-        for (row, text::Row { line, fields: words }) in lines.into_iter().enumerate() {
+        for (row, read::Row { line, fields: words }) in lines.into_iter().enumerate() {
             let fail = |cause: String| Err(Error::input(format!("line {line}: {cause}")));
             // A spreadsheet leaves out the last blanks of a row. Between spaces, a missing entry
             // is a slip that would shift the numbers after it.

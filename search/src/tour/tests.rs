@@ -2,7 +2,8 @@
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use tilecount_bitboard::{Size, Surface, text};
+use tilecount_bitboard::{Size, Surface};
+use tilecount_formats::read;
 
 use super::*;
 
@@ -103,13 +104,13 @@ fn counts_and_examples_agree_with_walking_every_tour() {
 #[test]
 fn counts_of_many_words_are_exact() {
     // A closed tour of three rows has two choices for each pair of columns but the first.
-    let tours = count(&text::board("3x1400").unwrap(), Ends::Closed, &control()).unwrap();
+    let tours = count(&read::board("3x1400").unwrap(), Ends::Closed, &control()).unwrap();
     assert_eq!(tours.count, BigUint::from(2u32).pow(699));
 }
 
 #[test]
 fn a_ring_is_followed_round_with_paths_that_do_not_cross() {
-    let mut ring = text::board("30x30").unwrap();
+    let mut ring = read::board("30x30").unwrap();
     (0..22 * 22).for_each(|at| _ = ring.remove(Cell::flat(4 + at / 22, 4 + at % 22)));
     let tours = count(&ring, Ends::Closed, &control()).unwrap();
     assert!(tours.count > BigUint::ZERO && tours.states < 100_000, "{tours:?}");
@@ -140,7 +141,7 @@ fn numbrix_finds_exactly_the_tours_that_fit_the_clues() {
 
 #[test]
 fn numbrix_carries_numbers_from_word_to_word() {
-    let region = text::board("11x12").unwrap();
+    let region = read::board("11x12").unwrap();
     let tour = count_and_show(&region, Ends::Closed, &control()).unwrap().example.unwrap();
     let clues = Clues(tour.iter().copied().zip(1..).step_by(2).collect());
     assert!(solve(&region, &clues, 1000, &control()).unwrap().contains(&tour));

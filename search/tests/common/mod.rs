@@ -7,7 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use tilecount_bitboard::{Cell, Orient, Region, Size, Surface, TileSet, text};
+use tilecount_bitboard::{Cell, Orient, Region, Size, Surface, TileSet};
+use tilecount_formats::read;
 use tilecount_search::{Control, Problem};
 
 /// One tile of a tiling: its piece and its cells.
@@ -18,8 +19,8 @@ pub fn control() -> Control {
 }
 
 pub fn problem(board: &str, tiles: &str) -> Problem {
-    let region = text::board(board).unwrap();
-    Problem::new(&region, &text::tiles(tiles, Orient::Free, &region).unwrap()).unwrap()
+    let region = read::board(board).unwrap();
+    Problem::new(&region, &read::tiles(tiles, Orient::Free, &region).unwrap()).unwrap()
 }
 
 /// The number of tilings, by listing them.
@@ -115,7 +116,7 @@ pub fn random_case(seed: u64) -> (Region, TileSet) {
         let orient = *[Orient::Free, Orient::Free, Orient::OneSided, Orient::Fixed]
             .choose(&mut rng)
             .unwrap();
-        if let Ok(tiles) = text::tiles(&spec, orient, &region)
+        if let Ok(tiles) = read::tiles(&spec, orient, &region)
             && Problem::new(&region, &tiles)
                 .is_ok_and(|problem| problem.geometry.unwrap().areas_can_match())
         {

@@ -12,7 +12,8 @@ use std::str::FromStr;
 use std::time::Instant;
 
 use serde::Deserialize;
-use tilecount_bitboard::{Orient, Region, text};
+use tilecount_bitboard::{Orient, Region};
+use tilecount_formats::read;
 use tilecount_search::{Control, Error, Problem, Result};
 
 use crate::Table;
@@ -50,14 +51,14 @@ fn boards(template: &str, ranges: &[String]) -> Result<Vec<(String, Region)>> {
     let names: Vec<String> = parameters.iter().map(|one| one.name.clone()).collect();
     let board = |values: &Vec<i64>| {
         let name = sweep::fill(template, &names, values)?;
-        let region = text::board(&name)?;
+        let region = read::board(&name)?;
         Ok((name, region))
     };
     sweep::grid(&parameters)?.iter().map(board).collect()
 }
 
 fn problem(region: &Region, tiles: &str) -> Result<Problem> {
-    Problem::new(region, &text::tiles(tiles, Orient::Free, region)?)
+    Problem::new(region, &read::tiles(tiles, Orient::Free, region)?)
 }
 
 pub(super) fn domino() -> String {

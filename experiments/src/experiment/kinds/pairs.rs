@@ -3,7 +3,8 @@
 
 use rayon::prelude::*;
 use serde::Deserialize;
-use tilecount_bitboard::{Cell, text};
+use tilecount_bitboard::Cell;
+use tilecount_formats::read;
 use tilecount_search::dfs::{self, RuleSet};
 use tilecount_search::{Control, Error, Result};
 
@@ -20,7 +21,7 @@ pub struct Pairs {
 impl Pairs {
     /// Of two squares of opposite colours, the light one is first.
     pub fn measure(&self, control: &Control) -> Result<Table> {
-        let board = text::board(&self.board)?;
+        let board = read::board(&self.board)?;
         let size = board.size();
         if size.rows.max(size.columns) > 26 || size.layers > 1 {
             return Err(Error::input("a table of pairs needs a flat board of at most 26x26"));

@@ -1,0 +1,3 @@
+//! One program for all tests of this crate, since each program costs a link.
+
+mod read;

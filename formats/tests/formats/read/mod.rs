@@ -1,0 +1,4 @@
+//! The readers, on files as people save them.
+
+mod boards;
+mod tiles;
