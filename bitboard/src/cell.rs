@@ -1,4 +1,4 @@
-//! A position on the square or cubic grid.
+//! A position in a picture, on any grid.
 
 use std::fmt;
 use std::ops::{Add, Sub};
@@ -33,7 +33,7 @@ impl Cell {
         [self.row, self.column, self.layer]
     }
 
-    /// The six cells that share a face with this one.
+    /// The six cubes that share a face with this one. For any grid, see [`crate::Lattice::around`].
     #[inline]
     pub fn around(self) -> [Self; 6] {
         [[0, 0, -1], [-1, 0, 0], [0, -1, 0], [0, 1, 0], [1, 0, 0], [0, 0, 1]]

@@ -6,7 +6,7 @@ use std::fmt;
 use bitvec::prelude::*;
 
 use crate::limits::MAX_CELLS;
-use crate::{Cell, InputError};
+use crate::{Cell, Grid, InputError, Lattice};
 
 /// What a region lies on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -90,12 +90,15 @@ impl fmt::Display for Size {
 pub struct Region {
     size: Size,
     surface: Surface,
+    lattice: Lattice,
     cells: BitVec,
+    /// For each position, or empty if there is no mark.
+    marks: Vec<Option<char>>,
     walls: BTreeSet<(Cell, Cell)>,
 }
 
 impl Region {
-    /// The whole box.
+    /// The whole box of squares or cubes.
     pub fn full(size: Size, surface: Surface) -> Result<Self, InputError> {
         let mut region = Self::empty(size, surface)?;
         region.cells.fill(true);
@@ -109,7 +112,25 @@ impl Region {
                 "a {size} board is past the limit of {MAX_CELLS} cells"
             )));
         }
-        Ok(Self { size, surface, cells: bitvec![0; size.volume()], walls: BTreeSet::new() })
+        let (lattice, cells) = (Lattice::SQUARE, bitvec![0; size.volume()]);
+        Ok(Self { size, surface, lattice, cells, marks: Vec::new(), walls: BTreeSet::new() })
+    }
+
+    /// A flat box on any grid, with no cells in it yet.
+    pub fn on(lattice: Lattice, size: Size) -> Result<Self, InputError> {
+        Ok(Self { lattice, ..Self::empty(size, Surface::Plane)? })
+    }
+
+    /// The shape of the cells. Only squares have layers or joins.
+    #[inline]
+    pub fn grid(&self) -> Grid {
+        self.lattice.grid()
+    }
+
+    /// The grid as it lies under the box.
+    #[inline]
+    pub fn lattice(&self) -> Lattice {
+        self.lattice
     }
 
     /// The bounding box. Its border rows and columns may hold no cell.
@@ -137,14 +158,38 @@ impl Region {
         self.size.index(cell).is_some_and(|index| self.cells[index])
     }
 
-    /// Adds `cell`. False if it is there already or lies outside the box.
+    /// Adds `cell`. False if it is there already, or the box or the grid has no place for it.
     pub fn insert(&mut self, cell: Cell) -> bool {
-        self.size.index(cell).is_some_and(|index| !self.cells.replace(index, true))
+        let index = self.size.index(cell).filter(|_| self.lattice.holds(cell));
+        index.is_some_and(|index| !self.cells.replace(index, true))
     }
 
     /// Takes `cell` out. False if it was not there.
     pub fn remove(&mut self, cell: Cell) -> bool {
         self.size.index(cell).is_some_and(|index| self.cells.replace(index, false))
+    }
+
+    /// Gives `cell` a mark, such as its colour, which a marked tile must match.
+    pub fn set_mark(&mut self, cell: Cell, mark: char) {
+        if let Some(index) = self.size.index(cell) {
+            self.marks.resize(self.size.volume(), None);
+            self.marks[index] = Some(mark);
+        }
+    }
+
+    /// The mark on `cell`, if it has one.
+    pub fn mark(&self, cell: Cell) -> Option<char> {
+        *self.marks.get(self.size.index(cell)?)?
+    }
+
+    /// Whether any cell was given a mark.
+    pub fn is_marked(&self) -> bool {
+        !self.marks.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn may_have_walls(&self) -> bool {
+        !self.walls.is_empty()
     }
 
     /// Forbids any tile to cover both of these adjacent cells.
@@ -182,7 +227,7 @@ impl Region {
     /// The other cells one step away, across joins but not walls. On a joined axis of length two,
     /// one cell is reached by two routes and is listed twice.
     pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> + '_ {
-        let around = cell.around().into_iter().map(|next| self.wrap(next));
+        let around = self.lattice.around(cell).map(|next| self.wrap(next));
         around
             .filter(move |&next| next != cell && self.contains(next) && !self.has_wall(cell, next))
     }

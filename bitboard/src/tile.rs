@@ -1,9 +1,28 @@
 //! The tiles that a tiling may use, and how many of each.
 
-use crate::{Shape, Surface, Turn};
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, IntoStaticStr, VariantNames};
+
+use crate::{Grid, Shape, Surface, Turn};
 
 /// How a tile may be moved before it is placed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    VariantNames,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum Orient {
     /// Turns and flips.
     #[default]
@@ -17,21 +36,23 @@ pub enum Orient {
 impl Orient {
     /// What `--orient` calls it.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Free => "free",
-            Self::OneSided => "one-sided",
-            Self::Fixed => "fixed",
-        }
+        self.into()
+    }
+
+    /// [`Orient::turns_on`] the square grid.
+    pub fn turns(self, surface: Surface) -> Vec<Turn> {
+        self.turns_on(Grid::Square, surface)
     }
 
     /// The turns that the rule allows. In space a flip is a rotation, and nothing is mirrored.
-    pub fn turns(self, surface: Surface) -> Vec<Turn> {
-        match (self, surface) {
-            (Self::Fixed, _) => vec![Turn::IDENTITY],
-            (_, Surface::Space) => Turn::of_space().filter(|turn| !turn.is_mirror()).collect(),
-            (Self::OneSided, _) => Turn::of_plane().filter(|turn| !turn.is_mirror()).collect(),
-            (Self::Free, _) => Turn::of_plane().collect(),
+    pub fn turns_on(self, grid: Grid, surface: Surface) -> Vec<Turn> {
+        let mut turns = Turn::all(grid, surface);
+        match self {
+            Self::Fixed => turns.truncate(1),
+            Self::Free if surface != Surface::Space => {}
+            Self::Free | Self::OneSided => turns.retain(|turn| !turn.is_mirror()),
         }
+        turns
     }
 }
 
@@ -49,10 +70,10 @@ impl Copies {
     pub const UNLIMITED: Self = Self { min: 0, max: None };
 }
 
-/// One shape in every pose that the orientation rule allows.
+/// One shape in every pose that its entry allows.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Piece {
-    /// A name that `--tiles` reads back as this piece.
+    /// Its title in a file, or else a name that `--tiles` reads back as this piece.
     pub name: String,
     /// Distinct and never empty. The first is the pose in which the piece was named.
     pub poses: Vec<Shape>,
@@ -72,6 +93,13 @@ impl Piece {
 pub struct TileSet {
     /// In the order in which they were named.
     pub pieces: Vec<Piece>,
-    /// The rule that gave the poses.
+    /// The rule for entries that set none of their own. Only [`Piece::poses`] says what is allowed.
     pub orient: Orient,
+}
+
+impl TileSet {
+    /// The grid of every piece.
+    pub fn grid(&self) -> Grid {
+        self.pieces.first().map_or(Grid::Square, |piece| piece.poses[0].grid())
+    }
 }

@@ -10,7 +10,7 @@ use super::{drawn_pieces, file_name, read_text};
 use tilecount_bitboard::limits::{
     MAX_CELLS, MAX_POLYOMINO_CELLS, MAX_TILE_CELLS, MAX_TILE_SET_CELLS,
 };
-use tilecount_bitboard::{Cell, InputError, Orient, Region, Shape, Size, Surface, polyominoes};
+use tilecount_bitboard::{Cell, InputError, Orient, Region, Shape, Size, Surface, polyforms};
 
 /// The usual names, each in the pose that `--orient fixed` keeps.
 const NAMED: [(&str, &str); 23] = [
@@ -189,8 +189,14 @@ fn family(area: usize, name: &str, region: &Region) -> Result<Vec<Shape>, InputE
     if !(1..=most).contains(&area) {
         refuse!("{}: the limit here is 1 to {most} cells a polyomino", quoted(name));
     }
+    let mut all = Vec::new();
+    polyforms::each(region.grid(), false, area, &mut |shape| {
+        all.push(shape);
+        Ok::<_, InputError>(())
+    })?;
+    all.sort_by_cached_key(|shape| (shape.far_corner().row, shape.clone()));
     let named = NAMED_SHAPES.iter().map(|(_, shape)| shape).filter(|shape| shape.area() == area);
-    let mut shapes: Vec<Shape> = named.cloned().chain(polyominoes::fixed(area)).collect();
+    let mut shapes: Vec<Shape> = named.cloned().chain(all).collect();
     if is_solid {
         let stood = |shape: &Shape, by| {
             Shape::new(shape.cells().iter().map(|cell| {
