@@ -3,15 +3,16 @@
 use criterion::{Criterion, Throughput};
 use tilecount_bitboard::Orient;
 use tilecount_formats::read;
+use tilecount_puzzle::Puzzle;
+use tilecount_search::Control;
 use tilecount_search::count::{Engine, Options, count};
 use tilecount_search::dfs::{Rule, RuleSet};
 use tilecount_search::frontier::{Arithmetic, Index};
 use tilecount_search::order::{Order, Scan};
-use tilecount_search::{Control, Problem};
 
-fn problem(board: &str, tiles: &str) -> Problem {
+fn problem(board: &str, tiles: &str) -> Puzzle {
     let region = read::board(board).unwrap();
-    Problem::new(&region, &read::tiles(tiles, Orient::Free, &region).unwrap()).unwrap()
+    Puzzle::new(&region, &read::tiles(tiles, Orient::Free, &region).unwrap()).unwrap()
 }
 
 /// The throughput is in live states, on one thread.

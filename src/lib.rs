@@ -17,10 +17,10 @@
 //! This crate is the supported API, and later releases only add to it. The `tilecount-*` crates
 //! beneath it are internal. Counts run on the current [rayon] pool.
 
-mod facade;
+mod api;
 
-pub use facade::{Board, Error, ErrorKind, Options, Orient, Tiles, count, count_with};
+pub use api::{Board, Error, ErrorKind, Options, Orient, Tiles, count, count_with};
 pub use num_bigint::BigUint;
-pub use tilecount_search::reach::{
+pub use tilecount_puzzle::reach::{
     BoardTooLarge, Domino, RunError, Square, State, StepError, run, step,
 };

@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 use num_traits::{CheckedAdd, One, Zero};
 use tilecount_bitboard::Orient;
 use tilecount_formats::read;
-use tilecount_search::Problem;
+use tilecount_puzzle::Puzzle;
 
 /// The covered cells from the current one on, and the use of each budget in 8 bits.
 type Profile = ([u128; 2], u128);
@@ -21,16 +21,16 @@ struct Start {
     uses: Vec<(usize, u32)>,
 }
 
-fn starts(problem: &Problem) -> Result<Vec<Vec<Start>>, Box<dyn Error>> {
+fn starts(problem: &Puzzle) -> Result<Vec<Vec<Start>>, Box<dyn Error>> {
     // The longest side runs slowest.
-    let side = |axis: usize| problem.cells.iter().map(|cell| cell.axes()[axis]).max();
+    let side = |axis: usize| problem.cells().iter().map(|cell| cell.axes()[axis]).max();
     let mut axes = [0, 1, 2];
     axes.sort_by_key(|&axis| std::cmp::Reverse(side(axis)));
-    let key = |cell: u32| axes.map(|axis| problem.cells[cell as usize].axes()[axis]);
-    let mut scan: Vec<[i32; 3]> = (0..problem.cells.len() as u32).map(key).collect();
+    let key = |cell: u32| axes.map(|axis| problem.cells()[cell as usize].axes()[axis]);
+    let mut scan: Vec<[i32; 3]> = (0..problem.cell_count() as u32).map(key).collect();
     scan.sort_unstable();
     let mut starts: Vec<Vec<Start>> = scan.iter().map(|_| Vec::new()).collect();
-    for (cells, uses) in problem.covers.iter().zip(problem.uses.iter()) {
+    for (cells, uses) in problem.covers().iter().zip(problem.uses().iter()) {
         let places = cells.iter().map(|&cell| scan.partition_point(|&other| other < key(cell)));
         let (first, mut cells) = (places.clone().min().ok_or("an empty tile")?, [0; 2]);
         for ahead in places.map(|place| place - first) {
@@ -53,7 +53,7 @@ fn add<K: Hash + Eq, N: CheckedAdd + Zero>(
 }
 
 /// `None` if the count overflows `N`.
-fn count<N: CheckedAdd + Zero + One>(problem: &Problem, starts: &[Vec<Start>]) -> Option<N> {
+fn count<N: CheckedAdd + Zero + One>(problem: &Puzzle, starts: &[Vec<Start>]) -> Option<N> {
     let used = |all: u128, budget: usize| u32::from((all >> (8 * budget)) as u8);
     let shifted = |[low, high]: [u128; 2]| [low >> 1 | high << 127, high >> 1];
     let mut layer: HashMap<Profile, N> = HashMap::from([(([0; 2], 0), N::one())]);
@@ -66,7 +66,7 @@ fn count<N: CheckedAdd + Zero + One>(problem: &Problem, starts: &[Vec<Start>]) -
             }
             for Start { cells, uses } in here {
                 let is_left =
-                    |&(budget, amount)| used(all, budget) + amount <= problem.budgets[budget].max;
+                    |&(budget, amount)| used(all, budget) + amount <= problem.budgets()[budget].max;
                 if (0..2).all(|i| covered[i] & cells[i] == 0) && uses.iter().all(is_left) {
                     let more: u128 =
                         uses.iter().map(|&(budget, n)| u128::from(n) << (8 * budget)).sum();
@@ -81,7 +81,7 @@ fn count<N: CheckedAdd + Zero + One>(problem: &Problem, starts: &[Vec<Start>]) -
         layer = next;
     }
     let is_met =
-        |all| problem.budgets.iter().enumerate().all(|(at, budget)| used(all, at) >= budget.min);
+        |all| problem.budgets().iter().enumerate().all(|(at, budget)| used(all, at) >= budget.min);
     let mut met = layer.iter().filter(|((_, all), _)| is_met(*all));
     met.try_fold(N::zero(), |sum, (_, ways)| sum.checked_add(ways))
 }
@@ -93,8 +93,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         .try_into()
         .or(Err("usage: baseline BOARD TILES"))?;
     let region = read::board(&board)?;
-    let problem = Problem::new(&region, &read::tiles(&tiles, Orient::Free, &region)?)?;
-    if problem.budgets.len() > 16 || problem.budgets.iter().any(|budget| budget.max > 255) {
+    let problem = Puzzle::new(&region, &read::tiles(&tiles, Orient::Free, &region)?)?;
+    if problem.budgets().len() > 16 || problem.budgets().iter().any(|budget| budget.max > 255) {
         return Err("too many limits on pieces".into());
     }
     let starts = starts(&problem)?;

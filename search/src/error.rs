@@ -13,6 +13,12 @@ pub enum Error {
     /// The request cannot be carried out as it stands.
     #[error(transparent)]
     Input(#[from] InputError),
+    /// A file could not be read or written. The message names it.
+    #[error("{0}")]
+    Io(String),
+    /// One engine or method cannot take the problem, though another may.
+    #[error("{0}")]
+    Declined(String),
     /// Something that had to hold did not: a certificate, or two counts that must agree.
     #[error("{0}")]
     Check(String),
@@ -36,6 +42,11 @@ impl Error {
     /// An [`Error::Input`] with this message.
     pub fn input(message: impl Into<String>) -> Self {
         InputError::new(message).into()
+    }
+
+    /// An [`Error::Declined`] with this reason.
+    pub fn declined(reason: impl Into<String>) -> Self {
+        Self::Declined(reason.into())
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{Error, Result};
 /// Replaces `path` by what `fill` writes: aside first, then renamed into place.
 pub fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     try_replace(path, fill)
-        .map_err(|error| Error::input(format!("cannot write {}: {error}", path.display())))
+        .map_err(|error| Error::Io(format!("cannot write {}: {error}", path.display())))
 }
 
 /// [`replace`] for contents that are already in memory.

@@ -1,4 +1,4 @@
-//! What can be computed about a tiling problem: counts, tilings and proofs.
+//! Exact covers, and the engines that count them. Nothing here knows a grid.
 //!
 //! Nothing here prints. Work runs on the current rayon pool and answers to a [`Control`].
 //!
@@ -10,17 +10,18 @@ pub mod count;
 pub mod determinant;
 pub mod dfs;
 mod error;
-pub mod explain;
 pub mod files;
 pub mod frontier;
 mod lists;
+pub mod matching;
 pub mod order;
 pub mod problem;
-pub mod reach;
 pub mod residues;
 pub mod runs;
+#[cfg(test)]
+mod testing;
 pub mod tilings;
-pub mod tour;
+pub mod weighted;
 
 pub use control::{Control, Observer, Reservation};
 pub use error::{Bytes, Error, Result};

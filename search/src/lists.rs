@@ -37,6 +37,11 @@ impl<T> Lists<T> {
         (0..self.len()).map(|list| &self[list])
     }
 
+    /// The memory that the lists fill.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.starts[..]) + size_of_val(&self.items[..])
+    }
+
     /// The items of all lists, end to end.
     pub fn items(&self) -> &[T] {
         &self.items

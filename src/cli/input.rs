@@ -3,8 +3,9 @@
 use clap::{Args, ValueEnum};
 use tilecount_bitboard::{Copies, Orient, Piece, Region, Surface, TileSet};
 use tilecount_formats::read::{self, BoardOptions, Input, Reading};
-use tilecount_search::problem::Rules;
-use tilecount_search::{Problem, Reservation, runs};
+use tilecount_puzzle::Puzzle;
+use tilecount_puzzle::Rules;
+use tilecount_search::{Reservation, runs};
 
 use super::{Context, Outcome};
 
@@ -133,11 +134,11 @@ pub struct ProblemArgs {
 
 impl ProblemArgs {
     /// The problem, and its claim on the memory budget.
-    pub fn read(&self, context: &Context) -> Outcome<(Problem, Reservation)> {
+    pub fn read(&self, context: &Context) -> Outcome<(Puzzle, Reservation)> {
         let (region, tiles) = self.puzzle.read(context)?;
         let rules = Rules { tatami: self.tatami, ..Rules::default() };
-        let problem = Problem::with_rules(&region, &tiles, rules)?;
-        let memory = runs::claim_overhead(&problem, &context.control)?;
+        let problem = Puzzle::with_rules(&region, &tiles, &rules, &context.control)?;
+        let memory = runs::claim_overhead(&context.control)?;
         Ok((problem, memory))
     }
 }

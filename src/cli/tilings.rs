@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 use tilecount_bitboard::Surface;
-use tilecount_search::Problem;
-use tilecount_search::problem::Geometry;
+use tilecount_puzzle::Geometry;
+use tilecount_puzzle::Puzzle;
 
 pub const NO_TILING: &str = "there is no tiling; `tilecount explain` says why";
 
-pub fn geometry(problem: &Problem) -> &Geometry {
-    problem.geometry.as_deref().expect("it was made from a region")
+pub fn geometry(problem: &Puzzle) -> &Geometry {
+    problem.geometry().expect("it was made from a region")
 }
 
 /// A placement as JSON has it.

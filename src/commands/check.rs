@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tilecount_formats::read;
+use tilecount_puzzle::explain::check::{self, Accepted};
 use tilecount_search::Error;
-use tilecount_search::explain::check::{self, Accepted};
 
 use crate::cli::{Context, Failure, Format, Outcome};
 

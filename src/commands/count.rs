@@ -6,11 +6,11 @@ use std::time::Duration;
 use indicatif::HumanDuration;
 use num_bigint::BigUint;
 use serde_json::{Value, json};
-use tilecount_formats::read;
+use tilecount_puzzle::Puzzle;
+use tilecount_puzzle::Rules;
 use tilecount_search::count::{self, Counted, Engine, Estimate, Method, Options};
-use tilecount_search::problem::Rules;
 use tilecount_search::runs::{self, Event, Finished, Shard};
-use tilecount_search::{Bytes, Error, Problem};
+use tilecount_search::{Bytes, Error};
 
 use crate::cli::counting::CountingArgs;
 use crate::cli::input::{PuzzleArgs, counted};
@@ -56,12 +56,10 @@ impl Args {
         let options = self.counting.options();
         options.validate()?;
         let (region, tiles) = self.puzzle.read(context)?;
-        let tally =
-            self.by.as_ref().map(|name| read::pieces_named(name, &tiles, &region)).transpose()?;
-        let rules = Rules { tatami: self.counting.tatami, tally: tally.unwrap_or_default() };
-        let problem = Problem::with_rules(&region, &tiles, rules)?;
-        let _overhead = runs::claim_overhead(&problem, &context.control)?;
-        if problem.geometry.as_ref().is_some_and(|geometry| !geometry.areas_can_match()) {
+        let rules = Rules { tatami: self.counting.tatami, by: Vec::from_iter(self.by.clone()) };
+        let problem = Puzzle::with_rules(&region, &tiles, &rules, &context.control)?;
+        let _overhead = runs::claim_overhead(&context.control)?;
+        if problem.geometry().is_some_and(|geometry| !geometry.areas_can_match()) {
             context.warn(format_args!(
             "no allowed numbers of these tiles add up to the board's area of {}, so the count is 0",
             region.area()
@@ -107,7 +105,7 @@ impl Args {
     }
 }
 
-fn count(problem: &Problem, options: &Options, context: &Context) -> Result<Counted, Error> {
+fn count(problem: &Puzzle, options: &Options, context: &Context) -> Result<Counted, Error> {
     let mut is_first = true;
     count::count_with(problem, options, &context.control, &mut |part, options, control| {
         let method = Method::choose(part, options, control)?;

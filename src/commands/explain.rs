@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::{Value, json};
-use tilecount_search::explain::{self, Evidence, Explanation, Figure, Method, Tone, Verdict};
-use tilecount_search::problem::Geometry;
-use tilecount_search::{Problem, files};
+use tilecount_puzzle::Geometry;
+use tilecount_puzzle::Puzzle;
+use tilecount_puzzle::explain::{self, Evidence, Explanation, Figure, Method, Tone, Verdict};
+use tilecount_search::files;
 
 use crate::cli::draw::{Paint, Picture, save_svg};
 use crate::cli::input::PuzzleArgs;
@@ -57,7 +58,7 @@ fn method_parser() -> impl TypedValueParser<Value = Method> {
 impl Args {
     pub fn run(self, context: &Context) -> Outcome {
         let (region, tiles) = self.puzzle.read(context)?;
-        let problem = Problem::new(&region, &tiles)?;
+        let problem = Puzzle::new(&region, &tiles)?;
         let explanation = match self.method {
             Some(method) => explain::by_method(&problem, method, &context.control)?,
             None => explain::simplest(&problem, &context.control)?,
@@ -72,7 +73,7 @@ impl Args {
         saved.and(printed)
     }
 
-    fn save(&self, problem: &Problem, explanation: &Explanation, context: &Context) -> Outcome {
+    fn save(&self, problem: &Puzzle, explanation: &Explanation, context: &Context) -> Outcome {
         if let Some(path) = &self.svg {
             save_svg(path, &[picture(problem, explanation)])?;
         }
@@ -97,11 +98,11 @@ impl Args {
     }
 }
 
-fn geometry(problem: &Problem) -> &Geometry {
-    problem.geometry.as_ref().expect("the problem was made from a board")
+fn geometry(problem: &Puzzle) -> &Geometry {
+    problem.geometry().expect("the problem was made from a board")
 }
 
-fn text(problem: &Problem, explanation: &Explanation, context: &Context) -> String {
+fn text(problem: &Puzzle, explanation: &Explanation, context: &Context) -> String {
     let words = format!("{}\n{}", explanation.verdict.name(), wrapped(&explanation.reason));
     let is_tiling = explanation.verdict == Verdict::Tileable;
     if !is_tiling && explanation.figure == Figure::Bare {
@@ -125,7 +126,7 @@ fn wrapped(paragraph: &str) -> String {
     lines.join("\n")
 }
 
-fn picture<'a>(problem: &'a Problem, explanation: &Explanation) -> Picture<'a> {
+fn picture<'a>(problem: &'a Puzzle, explanation: &Explanation) -> Picture<'a> {
     let mut picture = match &explanation.evidence {
         Some(Evidence::Tiling(placements)) => Picture::of_tiling(geometry(problem), placements),
         _ => Picture::new(&geometry(problem).region),
@@ -136,13 +137,13 @@ fn picture<'a>(problem: &'a Problem, explanation: &Explanation) -> Picture<'a> {
         Figure::Numbers(numbers) => {
             let least = numbers.iter().copied().min().unwrap_or(0);
             let spread = numbers.iter().map(|number| number - least).max().unwrap_or(0).max(1);
-            for (&cell, number) in problem.cells.iter().zip(numbers) {
+            for (&cell, number) in problem.cells().iter().zip(numbers) {
                 picture.text(cell, number);
                 picture.shade(cell, Paint::Heat((number - least) as f64 / spread as f64));
             }
         }
         Figure::Marks(marks, legend) => {
-            for (&cell, &mark) in problem.cells.iter().zip(marks) {
+            for (&cell, &mark) in problem.cells().iter().zip(marks) {
                 let mark = &legend[mark as usize];
                 picture.shade(cell, paint(mark.tone));
                 if !mark.symbol.is_empty() {
@@ -165,19 +166,19 @@ fn paint(tone: Tone) -> Paint {
     }
 }
 
-fn as_json(problem: &Problem, explanation: &Explanation) -> Value {
+fn as_json(problem: &Puzzle, explanation: &Explanation) -> Value {
     let Explanation { verdict, method, reason, evidence, states, .. } = explanation;
     let mut result =
         json!({ "verdict": verdict.name(), "method": method.name(), "reason": reason });
     let names = |cells: &[u32]| -> Value {
-        cells.iter().map(|&cell| problem.cells[cell as usize].to_string()).collect()
+        cells.iter().map(|&cell| problem.cells()[cell as usize].to_string()).collect()
     };
     match evidence {
         Some(Evidence::Tiling(placements)) => {
             let Geometry { tiles, labels, .. } = geometry(problem);
             let tiles = placements.iter().map(|&placement| {
                 let piece = &tiles.pieces[labels[placement as usize].piece as usize];
-                json!({ "piece": piece.name, "cells": names(&problem.covers[placement as usize]) })
+                json!({ "piece": piece.name, "cells": names(&problem.covers()[placement as usize]) })
             });
             result["tiling"] = tiles.collect();
         }

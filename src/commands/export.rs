@@ -5,8 +5,8 @@ use std::io::Write;
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
-use tilecount_search::Problem;
-use tilecount_search::explain::export;
+use tilecount_puzzle::Puzzle;
+use tilecount_puzzle::explain::export;
 
 use crate::cli::input::ProblemArgs;
 use crate::cli::{Context, Outcome};
@@ -55,23 +55,24 @@ impl Args {
     }
 }
 
-fn print_json(problem: &Problem, context: &Context) -> Outcome {
+fn print_json(problem: &Puzzle, context: &Context) -> Outcome {
     const BYTES_PER_PLACEMENT: usize = 600;
-    let bytes = problem.covers.len() * BYTES_PER_PLACEMENT
-        + size_of::<Value>() * problem.covers.items().len();
+    let bytes = problem.covers().len() * BYTES_PER_PLACEMENT
+        + size_of::<Value>() * problem.covers().items().len();
     let _memory = context.control.reserve(bytes as u64)?;
-    let geometry = problem.geometry.as_ref().expect("the problem was made from a board");
+    let geometry = problem.geometry().expect("the problem was made from a board");
     let placements = geometry.labels.iter().enumerate().map(|(placement, label)| {
-        let uses = problem.uses[placement].iter().map(|taken| [taken.budget, taken.amount]);
+        let uses = problem.uses()[placement].iter().map(|taken| [taken.budget, taken.amount]);
         json!({
             "piece": geometry.tiles.pieces[label.piece as usize].name,
-            "cells": &problem.covers[placement],
+            "cells": &problem.covers()[placement],
             "uses": uses.collect::<Vec<_>>(),
         })
     });
-    let budgets = problem.budgets.iter().map(|range| json!({ "min": range.min, "max": range.max }));
+    let budgets =
+        problem.budgets().iter().map(|range| json!({ "min": range.min, "max": range.max }));
     context.print_json(&json!({
-        "cells": problem.cells.iter().map(ToString::to_string).collect::<Value>(),
+        "cells": problem.cells().iter().map(ToString::to_string).collect::<Value>(),
         "placements": placements.collect::<Value>(),
         "budgets": budgets.collect::<Value>(),
     }))

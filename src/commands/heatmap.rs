@@ -8,8 +8,8 @@ use clap::ValueEnum;
 use num_traits::Zero;
 use rayon::prelude::*;
 use serde::Serialize;
-use tilecount_search::problem::Geometry;
-use tilecount_search::tilings::{self, Odds};
+use tilecount_puzzle::Geometry;
+use tilecount_puzzle::tilings::{self, Odds};
 
 use crate::cli::draw::{Paint, Picture, save_svg};
 use crate::cli::input::ProblemArgs;

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 use tilecount_experiments::profile::{Profile, Strategy};
+use tilecount_puzzle::Puzzle;
+use tilecount_puzzle::Rules;
 use tilecount_search::dfs::RuleSet;
+use tilecount_search::files;
 use tilecount_search::order::Scan;
-use tilecount_search::problem::Rules;
-use tilecount_search::{Problem, files};
 
 use crate::cli::counting::Auto;
 use crate::cli::input::PuzzleArgs;
@@ -66,7 +67,7 @@ impl Args {
     pub fn run(&self, context: &Context) -> Outcome {
         let (region, tiles) = self.puzzle.read(context)?;
         let rules = Rules { tatami: self.tatami, ..Default::default() };
-        let problem = Problem::with_rules(&region, &tiles, rules)?;
+        let problem = Puzzle::with_rules(&region, &tiles, &rules, &context.untimed)?;
         let scans: Vec<Option<Scan>> = self.order.iter().map(|order| order.0).collect();
         let mut threads: Vec<usize> =
             self.thread_counts.iter().map(|&count| count.into()).collect();

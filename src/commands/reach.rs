@@ -7,8 +7,8 @@ use clap::ValueEnum;
 use serde::Serialize;
 use tilecount_bitboard::Region;
 use tilecount_formats::read;
+use tilecount_puzzle::reach::{self, Balance, Domino, Engine, Target};
 use tilecount_search::Error;
-use tilecount_search::reach::{self, Balance, Domino, Engine, Target};
 
 use crate::cli::input::{BoardArgs, counted};
 use crate::cli::{Context, Failure, Format, Outcome};

@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use tilecount_search::Problem;
-use tilecount_search::problem::{Geometry, PlacementId};
-use tilecount_search::tilings::{self, Listing};
+use tilecount_puzzle::Geometry;
+use tilecount_puzzle::Puzzle;
+use tilecount_puzzle::tilings::{self, Listing};
+use tilecount_search::problem::PlacementId;
 
 use crate::cli::draw::{Picture, save_svg};
 use crate::cli::input::ProblemArgs;
@@ -90,7 +91,7 @@ impl Args {
 
     fn search(
         &self,
-        problem: &Problem,
+        problem: &Puzzle,
         seed: Option<u64>,
         context: &Context,
         visit: &mut (dyn FnMut(&[PlacementId]) -> ControlFlow<()> + Send),

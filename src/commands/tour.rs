@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use tilecount_bitboard::{Cell, Region};
 use tilecount_formats::read;
-use tilecount_search::tour::{self, Clues, Ends};
+use tilecount_puzzle::tour::{self, Clues, Ends};
 
 use crate::cli::draw::Picture;
 use crate::cli::input::BoardArgs;

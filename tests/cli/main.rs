@@ -2,11 +2,17 @@
 
 mod common;
 mod count;
+mod covers;
 mod docs;
 mod explain;
 mod inputs;
+mod library;
+mod limits;
+mod pfaffians;
 mod pictures;
+mod profile;
 mod reach;
+mod rules;
 mod runs;
 mod studies;
 mod sweep;

@@ -15,9 +15,10 @@ use serde_json::Value;
 use tempfile::tempdir;
 use tilecount_bitboard::Orient;
 use tilecount_formats::read;
+use tilecount_search::Problem;
 use tilecount_search::count::{self, Engine, Options};
 use tilecount_search::runs::{self, Event};
-use tilecount_search::{Control, Error, Observer, Problem};
+use tilecount_search::{Control, Error, Observer};
 
 /// Small counts that between them use every engine with every option.
 const VARIED: [&str; 16] = [
@@ -134,7 +135,7 @@ fn count_in_fits(problem: &Problem, stride: usize, budgets: &[u64]) -> (runs::Fi
 fn the_frontier_goes_on_from_any_layer_of_any_kind_of_pass() {
     let region = read::board("14x20").unwrap();
     let tiles = read::tiles("monomino,domino", Orient::Free, &region).unwrap();
-    let problem = Problem::new(&region, &tiles).unwrap();
+    let problem = tilecount_puzzle::Puzzle::new(&region, &tiles).unwrap();
     let [exact, wide, narrow] = [1 << 30, 600 << 10, 300 << 10];
     let options = Options { engine: Some(Engine::Frontier), ..Default::default() };
     let expected = count::count(&problem, &options, &Control::new(exact)).unwrap().total;

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use tilecount_formats::read;
+use tilecount_puzzle::Puzzle;
 use tilecount_search::count::{self, Options};
 use tilecount_search::runs::{self, Event, Finished};
-use tilecount_search::{Control, Error, Problem, Result, files};
+use tilecount_search::{Control, Error, Result, files};
 
 use super::kinds::{self, parsed};
 use super::meter::{Cost, metered};
@@ -117,7 +118,7 @@ pub(super) fn verify(all: &[Series], folder: &Path, setting: &Setting) -> Result
             let Some(record) = task.record(&records)? else { continue };
             if !setting.quick || record.cpu_seconds <= QUICK_SECONDS {
                 (setting.note)(format!("{}: counting", task.name()));
-                let counted = count::count(&task.problem()?, &task.options, &setting.limited())?;
+                let counted = count::count(&*task.problem()?, &task.options, &setting.limited())?;
                 task.expect(&counted.total.to_string(), &record.count, "recorded")?;
                 verified += 1;
             }
@@ -190,9 +191,9 @@ impl Task<'_> {
         format!("tilecount count {board} --tiles {tiles} --orient {}", self.series.orient.name())
     }
 
-    fn problem(&self) -> Result<Problem> {
+    fn problem(&self) -> Result<Puzzle> {
         let region = read::board(&self.board)?;
-        Problem::new(&region, &read::tiles(&self.tiles, self.series.orient, &region)?)
+        Puzzle::new(&region, &read::tiles(&self.tiles, self.series.orient, &region)?)
     }
 
     /// The term's record, which must be of the same question and agree with any published value.
@@ -271,7 +272,7 @@ impl Task<'_> {
     }
 
     /// Says how the count was confirmed.
-    fn check(&self, problem: &Problem, finished: &Finished, control: &Control) -> Result<String> {
+    fn check(&self, problem: &Puzzle, finished: &Finished, control: &Control) -> Result<String> {
         match self.term.check.unwrap_or(self.series.check) {
             Check::Auto if self.term.published.is_some() => Ok("the published value".into()),
             Check::Auto | Check::Route => {

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 use rayon::ThreadPool;
+use tilecount_puzzle::Puzzle;
 use tilecount_search::dfs::{self, Stats};
 use tilecount_search::order::Order;
-use tilecount_search::{Control, Error, Problem, Result};
+use tilecount_search::{Control, Error, Result};
 
 pub use strategy::Strategy;
 
@@ -49,7 +50,7 @@ impl Profile {
     /// Runs each strategy `repeat` times, with `timeout` for each run. They take turns, so that a
     /// change in the machine's load falls on all alike.
     pub fn measure(
-        problem: &Problem,
+        problem: &Puzzle,
         strategies: Vec<Strategy>,
         repeat: usize,
         timeout: Option<Duration>,
@@ -70,7 +71,15 @@ impl Profile {
             let own = control.clone().with_budget(control.available()).with_observer(None);
             let own = timeout.into_iter().fold(own, Control::with_timeout);
             match (pool.install(|| run(problem, strategy, &own)), outcomes.get_mut(place)) {
-                (Err(error @ (Error::Input(_) | Error::Check(_) | Error::Interrupted)), _) => {
+                (
+                    Err(
+                        error @ (Error::Input(_)
+                        | Error::Declined(_)
+                        | Error::Check(_)
+                        | Error::Interrupted),
+                    ),
+                    _,
+                ) => {
                     return Err(error);
                 }
                 (outcome, None) => outcomes.push(outcome),
@@ -119,7 +128,7 @@ fn threads(count: usize) -> Result<ThreadPool> {
     pool.map_err(|error| Error::input(format!("cannot start {count} threads: {error}")))
 }
 
-fn run(problem: &Problem, strategy: &Strategy, control: &Control) -> Result<Measured> {
+fn run(problem: &Puzzle, strategy: &Strategy, control: &Control) -> Result<Measured> {
     let started = Instant::now();
     let order = strategy.scan.map(|scan| Order::new(problem, scan));
     let Strategy { rules, no_memo, .. } = *strategy;

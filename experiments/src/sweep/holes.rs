@@ -1,7 +1,8 @@
 //! Every way to take some cells out of a board, and which ways are alike.
 
 use tilecount_bitboard::Cell;
-use tilecount_search::{Control, Error, Problem, Result};
+use tilecount_puzzle::Puzzle;
+use tilecount_search::{Control, Error, Result};
 
 use super::MAX_POINTS;
 
@@ -11,12 +12,12 @@ const SYMMETRY_WORK: usize = 1 << 26;
 /// The sets of `size` cells, ascending, each with the place of the first that has the same count by
 /// symmetry. Fails if there are more than `room`.
 pub(super) fn all(
-    problem: &Problem,
+    problem: &Puzzle,
     size: usize,
     room: usize,
     control: &Control,
 ) -> Result<Vec<(Vec<Cell>, usize)>> {
-    let cells = problem.cells.len();
+    let cells = problem.cell_count();
     if size > cells {
         return Ok(Vec::new());
     }
@@ -34,7 +35,7 @@ pub(super) fn all(
     let first = (0..size as u32).collect::<Vec<_>>();
     let sets: Vec<Vec<u32>> = std::iter::successors(Some(first), |set| next(set, cells)).collect();
     let mut alike: Vec<usize> = (0..sets.len()).collect();
-    let affordable = (SYMMETRY_WORK / (problem.covers.len() + sets.len())).max(48);
+    let affordable = (SYMMETRY_WORK / (problem.covers().len() + sets.len())).max(48);
     for symmetry in problem.symmetries().take(affordable) {
         control.check()?;
         for (set, like) in sets.iter().zip(&mut alike) {
@@ -44,7 +45,7 @@ pub(super) fn all(
         }
     }
     (0..sets.len()).for_each(|place| alike[place] = alike[alike[place]]);
-    let located = |set: Vec<u32>| set.into_iter().map(|id| problem.cells[id as usize]).collect();
+    let located = |set: Vec<u32>| set.into_iter().map(|id| problem.cells()[id as usize]).collect();
     Ok(sets.into_iter().map(located).zip(alike).collect())
 }
 

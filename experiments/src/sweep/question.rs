@@ -7,8 +7,9 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 use tilecount_bitboard::{Orient, Region, TileSet};
 use tilecount_formats::read::{self, BoardOptions, Input};
-use tilecount_search::problem::Rules;
-use tilecount_search::{Control, Error, Problem, Result};
+use tilecount_puzzle::Puzzle;
+use tilecount_puzzle::Rules;
+use tilecount_search::{Control, Error, Result};
 
 use super::{Parameter, Point, template};
 
@@ -156,14 +157,12 @@ impl Reader {
         Ok(read::tiles(&self.fill(&self.question.tiles, point)?, self.question.orient, region)?)
     }
 
-    pub fn problem(&self, point: &Point) -> Result<Problem> {
+    pub fn problem(&self, point: &Point) -> Result<Puzzle> {
         let region = self.region(point)?;
         let tiles = self.tiles(point, &region)?;
-        let tally = match &self.question.by {
-            Some(by) => read::pieces_named(&self.fill(by, point)?, &tiles, &region)?,
-            None => Vec::new(),
-        };
-        Problem::with_rules(&region, &tiles, Rules { tatami: self.question.tatami, tally })
+        let by = self.question.by.iter().map(|by| self.fill(by, point)).collect::<Result<_>>()?;
+        let rules = Rules { tatami: self.question.tatami, by };
+        Puzzle::with_rules(&region, &tiles, &rules, &Control::new(u64::MAX))
     }
 }
 

@@ -248,7 +248,7 @@ impl Runner<'_> {
     fn count(&self, place: usize, control: &Control) -> Result<Counts> {
         let started = Instant::now();
         let problem = self.sweep.reader.problem(&self.sweep.points[place])?;
-        let _overhead = runs::claim_overhead(&problem, control)?;
+        let _overhead = runs::claim_overhead(control)?;
         let counted = count::count(&problem, &self.options, control)?;
         let seconds = seconds_since(started);
         let check = || runs::double_check(&problem, &self.options, &counted, control);
@@ -256,7 +256,7 @@ impl Runner<'_> {
         Ok(Counts {
             count: counted.total.to_string(),
             by: by.map(BigUint::to_string).collect(),
-            cells: problem.cells.len(),
+            cells: problem.cell_count(),
             engine: counted.engine.map_or("none", Engine::name).into(),
             seconds,
             checked: self.settings.double_check.then(check).transpose()?,
@@ -267,7 +267,7 @@ impl Runner<'_> {
         let (started, lengths) = (Instant::now(), &strip.lengths[*done..]);
         let Some(&(longest, _)) = lengths.last() else { return Ok(()) };
         let problem = self.sweep.reader.problem(&self.sweep.points[longest])?;
-        let _overhead = runs::claim_overhead(&problem, control)?;
+        let _overhead = runs::claim_overhead(control)?;
         let areas: Vec<usize> = lengths.iter().map(|&(_, area)| area).collect();
         let (order, modulus) = (Order::new(&problem, strip.scan), self.options.modulus.as_ref());
         frontier::count_prefixes(&problem, order, &areas, modulus, control, &mut |at, count| {

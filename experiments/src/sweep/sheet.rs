@@ -37,6 +37,7 @@ impl Point {
         let place = self.describe(names);
         match error {
             _ if place.is_empty() => error,
+            Error::Declined(why) => Error::Declined(format!("at {place}: {why}")),
             Error::Input(error) => error.within(format_args!("at {place}")).into(),
             Error::Check(why) => Error::Check(format!("at {place}: {why}")),
             _ => error,

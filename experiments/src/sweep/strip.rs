@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use tilecount_bitboard::{Cell, Region, Surface, TileSet};
+use tilecount_puzzle::Puzzle;
 use tilecount_search::count::{Engine, Options};
 use tilecount_search::determinant::{self, Kasteleyn};
 use tilecount_search::order::{Order, Scan};
-use tilecount_search::{Control, Problem, Result};
+use tilecount_search::{Control, Result};
 
 use super::Sweep;
 
@@ -89,7 +90,8 @@ impl Sweep {
         }
         let problem = self.reader.problem(&self.points[longest])?;
         let order = Order::new(&problem, scan);
-        let scanned: Vec<Cell> = order.cells.iter().map(|&id| problem.cells[id as usize]).collect();
+        let scanned: Vec<Cell> =
+            order.cells.iter().map(|&id| problem.cells()[id as usize]).collect();
         let is_box = |region: &Region| region.area() == region.size().volume();
         let is_whole = is_box(&long);
         let width = (0..3).filter(|&other| other != axis).map(|other| sides(&long)[other]).max();
@@ -150,7 +152,7 @@ fn places_alike(own: &TileSet, all: &TileSet, board: &Region) -> bool {
 
 /// A pass is exponential in the width, and a determinant for each length is not.
 fn determinants_are_cheaper(
-    problem: &Problem,
+    problem: &Puzzle,
     width: usize,
     lengths: &[(usize, usize)],
     control: &Control,
@@ -161,7 +163,7 @@ fn determinants_are_cheaper(
     if width <= NARROW || determinant::applies(problem).is_err() {
         return Ok(false);
     }
-    let (matrix, area) = (Kasteleyn::new(problem, control)?, problem.cells.len() as f64);
+    let (matrix, area) = (Kasteleyn::new(problem, control)?, problem.cell_count() as f64);
     let states = area * (width as f64).exp2() / (width as f64).sqrt();
     let pass = states / STATES_PER_SECOND * (1.0 + matrix.bits() as f64 / 256.0);
     // Both the work for one prime and the number of primes grow with the length.

@@ -4,6 +4,7 @@ use super::Method;
 use crate::determinant::{self, Kasteleyn};
 use crate::frontier::Index;
 use crate::order::Order;
+use crate::problem::Budget;
 use crate::{Control, Error, Problem, Result, dfs};
 
 /// The frontier engine passes about this many states a second on one thread.
@@ -31,19 +32,19 @@ const RIGID_PATIENCE: u64 = 1 << 22;
 const SMALL_SEARCH: f64 = 5e5;
 
 pub(super) fn choose(problem: &Problem, order: Option<Order>, control: &Control) -> Result<Method> {
-    if problem.geometry.as_ref().is_some_and(|geometry| !geometry.areas_can_match()) {
+    if problem.is_refuted() {
         return Ok(Method::AreasDiffer);
     }
     let mut search = dfs::Options { order: order.clone(), ..Default::default() };
-    let (entropy, is_solid) =
-        (entropy(problem), problem.cells.last().is_some_and(|cell| cell.layer > 0));
+    let (entropy, is_solid) = (entropy(problem), problem.hints().is_solid());
     if single_pieces(problem) >= MANY_SINGLE_PIECES || is_solid && entropy < RIGID_SOLID {
         return Ok(Method::Dfs(search));
     }
     let is_free = order.is_none();
     let candidates = order.map_or_else(|| Order::candidates(problem), |order| vec![(0.0, order)]);
     let seconds = candidates[0].0.exp2() / STATES_PER_SECOND;
-    let negligible = NEGLIGIBLE_SECONDS.max(NEGLIGIBLE_SECONDS_A_CELL * problem.cells.len() as f64);
+    let negligible =
+        NEGLIGIBLE_SECONDS.max(NEGLIGIBLE_SECONDS_A_CELL * problem.cell_count() as f64);
     if is_free && seconds > negligible && determinant::applies(problem).is_ok() {
         let matrix = Kasteleyn::new(problem, control)?;
         if matrix.seconds() < seconds * (1.0 + matrix.bits() as f64 / 256.0) {
@@ -53,13 +54,13 @@ pub(super) fn choose(problem: &Problem, order: Option<Order>, control: &Control)
     let index = |patience| match Index::best_within(problem, candidates.clone(), patience, control)
     {
         // The plan has too many moves.
-        Err(Error::Input(_)) => Ok(None),
+        Err(Error::Declined(_)) => Ok(None),
         outcome => outcome,
     };
     // Counters, like dead ends, can make the index cost more than the search. A tally does not, since
     // it takes a search for each of its values.
     let is_rigid = entropy < RIGID_FLAT;
-    if !is_rigid && (problem.budgets.is_empty() || problem.tally.is_some()) {
+    if !is_rigid && (problem.budgets().is_empty() || problem.tally().is_some()) {
         return Ok(index(u64::MAX)?.map_or(Method::Dfs(search), Method::from));
     }
     if let Some(index) = index(FIRST_PATIENCE)? {
@@ -86,70 +87,29 @@ pub(super) fn choose(problem: &Problem, order: Option<Order>, control: &Control)
 
 /// The states that the search is expected to visit, or infinity if that cannot be told.
 fn search_size(problem: &Problem, options: &dfs::Options, control: &Control) -> Result<f64> {
-    let estimate = problem.tally.is_none().then(|| dfs::estimate(problem, options, control).ok());
+    let estimate = problem.tally().is_none().then(|| dfs::estimate(problem, options, control).ok());
     control.check()?;
     Ok(estimate.flatten().map_or(f64::INFINITY, |estimate| estimate.nodes))
 }
 
 /// The pieces that are used at most once. A derived problem shows only those that must be used.
 fn single_pieces(problem: &Problem) -> usize {
-    match &problem.geometry {
-        Some(geometry) => {
-            geometry.tiles.pieces.iter().filter(|piece| piece.copies.max == Some(1)).count()
-        }
-        None => problem.budgets.iter().filter(|budget| (budget.min, budget.max) == (1, 1)).count(),
+    match problem.hints().piece_limits() {
+        Some(limits) => limits.iter().filter(|&&limit| limit == 1).count(),
+        None => problem.budgets().iter().filter(|&&budget| budget == Budget::sum(1, 1)).count(),
     }
 }
 
 /// Bethe's estimate of the logarithm of the count per cell, taking all placements of a cell to be
 /// equally likely. It is 0.26 for dominoes, whose true value is 0.29, and negative for long bricks.
 fn entropy(problem: &Problem) -> f64 {
-    let mut options = vec![0.0f64; problem.cells.len()];
-    problem.covers.items().iter().for_each(|&cell| options[cell as usize] += 1.0);
+    let mut options = vec![0.0f64; problem.cell_count()];
+    problem.covers().items().iter().for_each(|&cell| options[cell as usize] += 1.0);
     // Dead ends depend on the smallest tile, which fills the gaps that the others leave.
-    let size = problem.covers.iter().map(<[u32]>::len).min().unwrap_or(1) as f64;
+    let size = problem.covers().iter().map(<[u32]>::len).min().unwrap_or(1) as f64;
     let of_cell = |&options: &f64| {
         let others = if options > 1.0 { (options - 1.0) * (1.0 - 1.0 / options).ln() } else { 0.0 };
         options.max(1.0).ln() / size + others * (1.0 - 1.0 / size)
     };
     options.iter().map(of_cell).sum::<f64>() / options.len().max(1) as f64
-}
-
-#[cfg(test)]
-mod tests {
-    use tilecount_bitboard::Orient;
-    use tilecount_formats::read;
-
-    use super::*;
-    use crate::count::Engine;
-
-    #[test]
-    fn each_kind_of_problem_gets_the_engine_that_suits_it() {
-        for (board, tiles, engine) in [
-            ("30x30", "domino", Engine::Determinant),
-            ("8x8", "tetrominoes", Engine::Frontier),
-            ("6x10", "pentominoes=1", Engine::Dfs),
-            ("6x6x6", "1x2x4", Engine::Dfs),
-            ("15x15", "I5", Engine::Dfs),
-            ("5x500", "I5", Engine::Frontier),
-            ("6x8", "tetrominoes=0..3", Engine::Dfs),
-            ("13x13", "monomino=1,L3", Engine::Frontier),
-        ] {
-            let region = read::board(board).unwrap();
-            let set = read::tiles(tiles, Orient::Free, &region).unwrap();
-            let method =
-                choose(&Problem::new(&region, &set).unwrap(), None, &Control::new(1 << 30));
-            assert_eq!(method.unwrap().engine(), Some(engine), "{board} {tiles}");
-        }
-    }
-
-    #[test]
-    fn an_index_that_is_quickly_built_still_races_the_other_orders() {
-        let region = read::board("15x15").unwrap();
-        let tiles = read::tiles("trominoes,monomino=0..1", Orient::Free, &region).unwrap();
-        let problem = Problem::new(&region, &tiles).unwrap();
-        assert_eq!(Order::likely_best(&problem).name, "rows");
-        let method = choose(&problem, None, &Control::new(1 << 30)).unwrap();
-        assert_eq!(method.order(), Some("diagonals"));
-    }
 }

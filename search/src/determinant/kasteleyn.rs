@@ -1,10 +1,10 @@
 //! The signed matrix of a domino problem, and the problems that have one.
 
-use tilecount_bitboard::{Cell, Surface};
+use tilecount_bitboard::Cell;
 
 use super::dissection::{self, Entry, Step};
 use super::field::{LANE_LIMIT, lane_count};
-use crate::explain::matching;
+use crate::matching;
 use crate::problem::{CellId, PlacementId};
 use crate::{Control, Error, Problem, Reservation, Result, residues};
 
@@ -23,29 +23,26 @@ pub struct Kasteleyn {
 
 /// Fails, saying why, unless the determinant can count this problem's tilings.
 pub fn applies(problem: &Problem) -> Result<()> {
-    let refuse = |why: &str| Err(Error::input(format!("the determinant engine {why}")));
-    let geometry = problem.geometry.as_deref();
-    let surface = geometry.map_or(Surface::Plane, |geometry| geometry.region.surface());
+    embedding(problem, &Control::new(u64::MAX)).map(drop)
+}
+
+fn embedding(problem: &Problem, control: &Control) -> Result<Vec<Cell>> {
+    let refuse = |why: &str| Err(Error::declined(format!("the determinant engine {why}")));
+    let places = problem.hints().embedding(problem, control)?.cells;
     let is_domino = |cells: &[CellId]| match *cells {
-        [a, b] => is_step(problem.cells[b as usize] - problem.cells[a as usize]),
+        [a, b] => is_step(places[b as usize] - places[a as usize]),
         _ => false,
     };
-    if surface.joins_columns() {
-        refuse("needs a flat board, and this one has joined edges")
-    } else if problem.cells.windows(2).any(|pair| pair[0].layer != pair[1].layer) {
-        refuse("needs a flat board, and this one is a solid")
-    } else if !problem.covers.iter().all(is_domino) {
+    if !problem.covers().iter().all(is_domino) {
         refuse("counts tilings by dominoes alone")
-    } else if geometry.is_some_and(|geometry| geometry.rules.tatami) {
-        refuse("cannot apply the tatami rule")
-    } else if problem.tally.is_some() {
+    } else if problem.tally().is_some() {
         refuse("cannot tell tilings apart by their numbers of a tile")
-    } else if problem.uses.iter().any(|uses| uses != &problem.uses[0]) {
+    } else if problem.uses().iter().any(|uses| uses != &problem.uses()[0]) {
         refuse("cannot limit the copies of some dominoes and not of others")
-    } else if has_twins(problem) {
+    } else if has_twins(problem, &places) {
         refuse("cannot count two placements on the same cells")
     } else {
-        Ok(())
+        Ok(places)
     }
 }
 
@@ -53,14 +50,14 @@ fn is_step(offset: Cell) -> bool {
     offset == Cell::flat(0, 1) || offset == Cell::flat(1, 0)
 }
 
-fn is_vertical(problem: &Problem, cells: &[CellId]) -> bool {
-    problem.cells[cells[0] as usize].row != problem.cells[cells[1] as usize].row
+fn is_vertical(places: &[Cell], cells: &[CellId]) -> bool {
+    places[cells[0] as usize].row != places[cells[1] as usize].row
 }
 
-fn has_twins(problem: &Problem) -> bool {
-    let mut seen = vec![[false; 2]; problem.cells.len()];
-    problem.covers.iter().any(|cells| {
-        let direction = usize::from(is_vertical(problem, cells));
+fn has_twins(problem: &Problem, places: &[Cell]) -> bool {
+    let mut seen = vec![[false; 2]; problem.cell_count()];
+    problem.covers().iter().any(|cells| {
+        let direction = usize::from(is_vertical(places, cells));
         std::mem::replace(&mut seen[cells[0] as usize][direction], true)
     })
 }
@@ -68,8 +65,8 @@ fn has_twins(problem: &Problem) -> bool {
 impl Kasteleyn {
     /// Prepares a problem that passes [`applies`].
     pub fn new(problem: &Problem, control: &Control) -> Result<Self> {
-        applies(problem)?;
-        let (cells, placements) = (problem.cells.len(), problem.covers.len());
+        let places = embedding(problem, control)?;
+        let (cells, placements) = (problem.cell_count(), problem.covers().len());
         let _memory = control.reserve((120 * cells + 40 * placements) as u64)?;
         let (steps, mates) = (Vec::new(), None);
         let mut matrix = Self { steps, mates, is_negative: false, placements, bits: 0, _memory };
@@ -78,7 +75,7 @@ impl Kasteleyn {
         if !problem.is_tiling(&tiling) {
             return Ok(matrix);
         }
-        let entries = entries(problem);
+        let entries = entries(problem, &places);
         let mut mates = vec![0; cells];
         for &placement in &tiling {
             let Entry { cells: [black, white], is_negative, .. } = entries[placement as usize];
@@ -87,7 +84,7 @@ impl Kasteleyn {
         }
         matrix.mates = Some(mates);
         matrix.bits = hadamard_bits(cells, &entries);
-        matrix.steps = dissection::steps(&problem.cells, &entries, control)?;
+        matrix.steps = dissection::steps(&places, &entries, control)?;
         Ok(matrix)
     }
 
@@ -118,19 +115,19 @@ impl Kasteleyn {
 /// present flips them along a ray from each missing cell, so that a cycle's sign depends on the
 /// cells that it encloses and not on its area. Where two tilings differ by a cycle, the cells inside
 /// it are tiled among themselves, and so are even in number whatever holes lie there.
-fn entries(problem: &Problem) -> Vec<Entry> {
-    let rows = problem.cells.chunk_by(|a, b| a.row == b.row);
+fn entries(problem: &Problem, places: &[Cell]) -> Vec<Entry> {
+    let rows = places.chunk_by(|a, b| a.row == b.row);
     let is_odd: Vec<bool> = rows.flat_map(|row| (0..row.len()).map(|at| at % 2 == 1)).collect();
     let entry = |(cells, placement): (&[CellId], PlacementId)| {
         let (first, second) = (cells[0], cells[1]);
-        let is_black = dissection::colour(problem.cells[first as usize]) == 0;
+        let is_black = dissection::colour(places[first as usize]) == 0;
         Entry {
             cells: if is_black { [first, second] } else { [second, first] },
             placement,
-            is_negative: is_vertical(problem, cells) && is_odd[first as usize],
+            is_negative: is_vertical(places, cells) && is_odd[first as usize],
         }
     };
-    problem.covers.iter().zip(0..).map(entry).collect()
+    problem.covers().iter().zip(0..).map(entry).collect()
 }
 
 /// Hadamard's bound: a determinant is at most the product of its rows' lengths, or its columns'.

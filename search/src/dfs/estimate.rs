@@ -44,7 +44,7 @@ impl Job for Sample<'_> {
     fn run<C: Bits, U: Bits>(self, space: &Space<C, U>, control: &Control) -> Result<Estimate> {
         let problem = space.layout.problem;
         let depth =
-            problem.cells.len() * problem.covers.len() / problem.covers.items().len().max(1);
+            problem.cell_count() * problem.covers().len() / problem.covers().items().len().max(1);
         let width = (self.effort / depth.max(1)).max(16);
         let mut scratch = Scratch::default();
         let root = |root: &Subtree| space.root(&root.placements, &mut scratch.cuts);

@@ -81,19 +81,20 @@ impl<'a> Layout<'a> {
     ) -> Result<Self> {
         // The scan and its inverse, the lists of placements, the fields, and the stocks.
         let bytes = 12 * cells.len()
-            + 4 * problem.covers.len()
-            + (size_of::<Field>() + 8) * problem.budgets.len();
-        let bytes = bytes + 12 * problem.uses.items().len();
+            + 4 * problem.covers().len()
+            + (size_of::<Field>() + 8) * problem.budgets().len();
+        let bytes = bytes + 12 * problem.uses().items().len();
         let _memory = control.reserve(bytes as u64)?;
-        let _sorting = control.reserve(12 * problem.covers.len() as u64)?;
+        let _sorting = control.reserve(12 * problem.covers().len() as u64)?;
         let mut positions = vec![0; cells.len()];
         cells.iter().zip(0..).for_each(|(&cell, position)| positions[cell as usize] = position);
         let unused = Field { opens: if whole { 0 } else { u32::MAX }, ..Field::default() };
-        let mut fields = vec![unused; problem.budgets.len()];
+        let mut fields = vec![unused; problem.budgets().len()];
         let mut span = if whole { cells.len() } else { 1 };
-        let mut extents = Vec::with_capacity(problem.covers.len());
-        for ((covers, uses), id) in problem.covers.iter().zip(problem.uses.iter()).zip(0..) {
-            if uses.iter().any(|taken| taken.amount > problem.budgets[taken.budget as usize].max) {
+        let mut extents = Vec::with_capacity(problem.covers().len());
+        for ((covers, uses), id) in problem.covers().iter().zip(problem.uses().iter()).zip(0..) {
+            if uses.iter().any(|taken| taken.amount > problem.budgets()[taken.budget as usize].max)
+            {
                 continue;
             }
             let all = covers.iter().map(|&cell| positions[cell as usize]);
@@ -132,7 +133,7 @@ impl<'a> Layout<'a> {
         let mut taken = BTreeMap::<u32, BinaryHeap<Reverse<(u32, usize)>>>::new();
         let mut end = 0usize;
         for budget in budgets {
-            let (field, max) = (&mut self.fields[budget], self.problem.budgets[budget].max);
+            let (field, max) = (&mut self.fields[budget], self.problem.budgets()[budget].max);
             field.width = if max == 1 { 1 } else { max.ilog2() + 2 };
             let alike = taken.entry(field.width).or_default();
             match alike.peek() {
@@ -156,7 +157,7 @@ impl<'a> Layout<'a> {
         let mut covered: Vec<u32> = placements.iter().flat_map(|&id| self.covers(id)).collect();
         covered.sort_unstable();
         let mut used = BTreeMap::new();
-        for taken in placements.iter().flat_map(|&id| &self.problem.uses[id as usize]) {
+        for taken in placements.iter().flat_map(|&id| &self.problem.uses()[id as usize]) {
             *used.entry(taken.budget).or_default() += u64::from(taken.amount);
         }
         let fits = covered.windows(2).all(|pair| pair[0] != pair[1])
@@ -171,12 +172,12 @@ impl<'a> Layout<'a> {
     }
 
     pub fn budget(&self, budget: u32) -> Budget {
-        self.problem.budgets[budget as usize]
+        self.problem.budgets()[budget as usize]
     }
 
     /// The positions that a placement covers, in no order.
     pub fn covers(&self, placement: PlacementId) -> impl Iterator<Item = u32> + Clone {
-        self.problem.covers[placement as usize].iter().map(|&cell| self.positions[cell as usize])
+        self.problem.covers()[placement as usize].iter().map(|&cell| self.positions[cell as usize])
     }
 
     /// The placements that overdraw no budget on their own.

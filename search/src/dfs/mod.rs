@@ -115,10 +115,10 @@ pub fn count_subtrees(
     done: &(dyn Fn(usize, BigUint) + Sync),
 ) -> Result<Stats> {
     let mut placements = subtrees.iter().flat_map(|subtree| &subtree.placements);
-    if let Some(id) = placements.find(|&&id| id as usize >= problem.covers.len()) {
+    if let Some(id) = placements.find(|&&id| id as usize >= problem.covers().len()) {
         return Err(Error::input(format!(
             "a subtree holds placement {id}, but the problem has only {}",
-            problem.covers.len()
+            problem.covers().len()
         )));
     }
     let strategy = Strategy::new(problem, options, control)?;

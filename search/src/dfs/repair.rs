@@ -42,12 +42,12 @@ pub(super) struct Repair<'a> {
 impl<'a> Repair<'a> {
     pub fn new(layout: &'a Layout<'a>, control: &Control) -> Result<Self> {
         let (problem, all) = (layout.problem, layout.placements().iter());
-        let budgets = problem.budgets.len();
-        let items = problem.covers.items().len() + problem.uses.items().len();
-        let bytes = 4 * items + 8 * problem.covers.len() + 32 * layout.len() + 64 * budgets;
+        let budgets = problem.budgets().len();
+        let items = problem.covers().items().len() + problem.uses().items().len();
+        let bytes = 4 * items + 8 * problem.covers().len() + 32 * layout.len() + 64 * budgets;
         let covers = all.clone().flat_map(|&id| layout.covers(id).map(move |at| (at as usize, id)));
         let draws = all.flat_map(|&id| {
-            problem.uses[id as usize].iter().map(move |taken| (taken.budget as usize, id))
+            problem.uses()[id as usize].iter().map(move |taken| (taken.budget as usize, id))
         });
         Ok(Self {
             _memory: control.reserve(bytes as u64)?,
@@ -59,7 +59,7 @@ impl<'a> Repair<'a> {
             weights: vec![1; layout.len()],
             holders: vec![(Vec::new(), 0); budgets],
             short: (0..budgets as u32).filter(|&budget| layout.budget(budget).min > 0).collect(),
-            banned_until: vec![0; problem.covers.len()],
+            banned_until: vec![0; problem.covers().len()],
             step: 0,
             random: ChaCha8Rng::seed_from_u64(0),
         })
@@ -107,7 +107,7 @@ impl<'a> Repair<'a> {
 
     /// Lists the tiles that overlap a placement, and enough others to leave room in its budgets.
     fn in_the_way(&mut self, id: PlacementId, lifted: &mut Vec<PlacementId>) {
-        let uses = &self.layout.problem.uses;
+        let uses = self.layout.problem.uses();
         lifted.clear();
         lifted.extend(self.layout.covers(id).filter_map(|at| self.owners[at as usize]));
         lifted.sort_unstable();
@@ -140,7 +140,7 @@ impl<'a> Repair<'a> {
             self.owners[at as usize] = is_laid.then_some(id);
             set_member(&mut self.gaps, at, !is_laid);
         }
-        for taken in &self.layout.problem.uses[id as usize] {
+        for taken in &self.layout.problem.uses()[id as usize] {
             let (holders, total) = &mut self.holders[taken.budget as usize];
             if is_laid {
                 holders.push(id);

@@ -52,7 +52,7 @@ impl<'a, C: Bits, U: Bits> Space<'a, C, U> {
             }
             moves.push(placements.iter().map(|&id| Move::new(layout, &empty, at, id)));
         }
-        let budgets = layout.fields.iter().zip(&layout.problem.budgets);
+        let budgets = layout.fields.iter().zip(layout.problem.budgets());
         let closings = budgets.map(|(&field, budget)| (field.closes as usize, (field, budget.min)));
         let closing = Lists::grouped(layout.len() + 1, closings);
         let mut next_closing = vec![u32::MAX; layout.len() + 1];

@@ -76,7 +76,7 @@ impl<C: Bits, U: Bits> Move<C, U> {
     pub fn new(layout: &Layout, empty: &State<C, U>, at: usize, placement: PlacementId) -> Self {
         let cells = empty.cells.only(layout.covers(placement).map(|cell| cell as usize - at));
         let [mut draws, mut bias, mut alarm] = [(); 3].map(|()| empty.used.cleared());
-        for taken in &layout.problem.uses[placement as usize] {
+        for taken in &layout.problem.uses()[placement as usize] {
             let field = layout.fields[taken.budget as usize];
             let top = 1 << (field.width - 1);
             let room = layout.budget(taken.budget).max - taken.amount;

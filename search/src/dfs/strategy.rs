@@ -7,7 +7,7 @@ use super::rules::symmetry::{self, Freedom};
 use super::rules::{Parity, Stocks};
 use super::{Options, Rule, RuleSet, Subtree};
 use crate::order::Order;
-use crate::problem::CellId;
+use crate::problem::{BudgetKind, CellId};
 use crate::{Control, Error, Problem, Result};
 
 /// The most cells for which a state may hold the whole board.
@@ -34,13 +34,16 @@ impl Strategy {
         if options.modulus == Some(BigUint::ZERO) {
             return Err(Error::input("the modulus must be at least 1"));
         }
+        if problem.budgets().iter().any(|budget| budget.kind == BudgetKind::Shared) {
+            return Err(Error::declined("the dfs engine cannot take shared items"));
+        }
         let order = options.order.clone().unwrap_or_else(|| Order::likely_best(problem));
         let layout = Layout::new(problem, &order.cells, &[], false, control)?;
         let stocks = Stocks::new(&layout);
         let is_small = layout.len() <= SMALL_BOARD;
         let is_puzzle = is_small && layout.placements().iter().all(|&id| stocks.draw(id).is_some());
-        let smallest = problem.covers.iter().map(<[_]>::len).min().unwrap_or(1);
-        let is_solid = problem.cells.iter().any(|cell| cell.layer != 0);
+        let smallest = problem.covers().iter().map(<[_]>::len).min().unwrap_or(1);
+        let is_solid = problem.hints().is_solid();
         let is_tight = options.order.is_none() && is_small && is_solid && smallest >= 5;
         let branching =
             if is_tight { Branching::Tightest { handover: 4 * smallest } } else { Branching::Scan };

@@ -85,7 +85,7 @@ impl<C: Bits, U: Bits> Tightest<C, U> {
             index,
         };
         let required_at = |at| {
-            let fields = layout.fields.iter().zip(&layout.problem.budgets);
+            let fields = layout.fields.iter().zip(layout.problem.budgets());
             let once = fields.filter(|(field, budget)| field.width == 1 && budget.min == 1);
             empty.used.only(once.filter(|(field, _)| at < field.closes).map(|(field, _)| field.bit))
         };

@@ -135,10 +135,8 @@ fn trace(
 mod tests {
     use std::collections::BTreeSet;
 
-    use tilecount_bitboard::Orient;
-    use tilecount_formats::read;
-
     use super::*;
+    use crate::testing::problem;
 
     /// The states and their range of weights, by listing them one by one.
     fn listed(plan: &Plan, weights: &[i32]) -> (BigUint, (i64, i64)) {
@@ -175,10 +173,9 @@ mod tests {
             ("2x3x3", "L3"),
             ("6x6", "T4"),
         ] {
-            let region = read::board(board).unwrap();
-            let tiles = read::tiles(tiles, Orient::Free, &region).unwrap();
-            let problem = Problem::new(&region, &tiles).unwrap();
-            let weights: Vec<i32> = (0..region.area() as i32).map(|at| at * at % 23 - 11).collect();
+            let problem = problem(board, tiles);
+            let weights: Vec<i32> =
+                (0..problem.cell_count() as i32).map(|at| at * at % 23 - 11).collect();
             for (_, mut order) in Order::candidates(&problem) {
                 for _ in ["forwards", "backwards"] {
                     let found = explore(&problem, &order, &weights, &control).unwrap();
@@ -192,9 +189,7 @@ mod tests {
 
     #[test]
     fn dropping_unused_nodes_loses_no_state() {
-        let (region, control) = (read::board("6x8").unwrap(), Control::new(1 << 30));
-        let tiles = read::tiles("hexominoes", Orient::Free, &region).unwrap();
-        let problem = Problem::new(&region, &tiles).unwrap();
+        let (problem, control) = (problem("6x8", "hexominoes"), Control::new(1 << 30));
         let plan = Plan::new(&problem, Order::likely_best(&problem), &control).unwrap();
         let (mut diagram, mut layer) = (Diagram::new(&control).unwrap(), Layer::leaf(BLANK));
         let (mut states, mut most_nodes) = (1, 0);

@@ -26,7 +26,7 @@ pub struct Index {
 impl Index {
     /// Indexes `problem` in the given order.
     pub fn new(problem: &Problem, order: Order, control: &Control) -> Result<Self> {
-        Self::with_prefixes(problem, order, &[problem.cells.len()], control)
+        Self::with_prefixes(problem, order, &[problem.cell_count()], control)
     }
 
     pub(super) fn with_prefixes(

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::interner::{Id, Interner};
 use super::step::{Change, Move, Step};
 use crate::order::Order;
-use crate::problem::{Budget, CellId, PlacementId};
+use crate::problem::{Budget, BudgetKind, CellId, PlacementId};
 use crate::{Control, Error, Lists, Problem, Reservation, Result};
 
 /// A step with more moves than this is better left to another engine.
@@ -58,15 +58,15 @@ impl Plan {
         let drafter = Drafter::new(problem, &order);
         let mut plan = Self {
             required: Vec::new(),
-            tally: problem.tally,
-            placement_count: problem.covers.len(),
+            tally: problem.tally(),
+            placement_count: problem.covers().len(),
             layer_after: Vec::new(),
             most_moves: 1,
             kinds: Interner::default(),
             steps: Vec::new(),
             placements: Lists::default(),
             births: Lists::default(),
-            memory: control.reserve(64 * problem.cells.len() as u64)?,
+            memory: control.reserve(64 * problem.cell_count() as u64)?,
             order: order.clone(),
         };
         let mut live = Vec::new();
@@ -74,7 +74,7 @@ impl Plan {
             for &budget in &drafter.closing[passed] {
                 let counter: Vec<Variable> = drafter.counter(budget).collect();
                 plan.push(&mut live, drafter.closings(budget), &counter)?;
-                let min = problem.budgets[budget as usize].min;
+                let min = problem.budgets()[budget as usize].min;
                 if min > 0 {
                     plan.required.push(Required { budget, min, closed_at: plan.steps.len() });
                 }
@@ -177,14 +177,15 @@ struct Drafter<'a> {
 
 impl<'a> Drafter<'a> {
     fn new(problem: &'a Problem, order: &'a Order) -> Self {
-        let (len, positions) = (problem.cells.len(), order.positions());
+        let (len, positions) = (problem.cell_count(), order.positions());
         let first =
             |cells: &[CellId]| cells.iter().map(|&cell| positions[cell as usize] as usize).min();
-        let firsts: Vec<usize> = problem.covers.iter().flat_map(first).collect();
+        let firsts: Vec<usize> = problem.covers().iter().flat_map(first).collect();
         let starting = Lists::grouped(len, firsts.iter().copied().zip(0..));
-        let mut places = vec![Vec::new(); problem.budgets.len()];
+        let mut places = vec![Vec::new(); problem.budgets().len()];
         for (place, placements) in starting.iter().enumerate() {
-            for taken in placements.iter().flat_map(|&placement| &problem.uses[placement as usize])
+            for taken in
+                placements.iter().flat_map(|&placement| &problem.uses()[placement as usize])
             {
                 let known = &mut places[taken.budget as usize];
                 if known.last() != Some(&place) {
@@ -193,7 +194,7 @@ impl<'a> Drafter<'a> {
             }
         }
         let ends = places.iter().map(|places| places.last().map_or(0, |last| last + 1));
-        let ends = ends.zip(0..).filter(|&(_, budget)| Some(budget) != problem.tally);
+        let ends = ends.zip(0..).filter(|&(_, budget)| Some(budget) != problem.tally());
         let rank = |places: &Vec<usize>| match places.last() {
             Some(&last) if places.len() <= LOCAL_CELLS.min(len / 2) => {
                 order.across[order.cells[last] as usize]
@@ -210,7 +211,7 @@ impl<'a> Drafter<'a> {
     }
 
     fn counter(&self, budget: u32) -> impl Iterator<Item = Variable> + use<> {
-        let bits = u32::BITS - self.problem.budgets[budget as usize].max.leading_zeros();
+        let bits = u32::BITS - self.problem.budgets()[budget as usize].max.leading_zeros();
         let rank = self.budget_ranks[budget as usize];
         (0..bits).map(move |bit| (rank, Meaning::Used { budget, bit }))
     }
@@ -229,24 +230,30 @@ impl<'a> Drafter<'a> {
     fn moves(&self, place: usize, cell: CellId) -> Result<Vec<(Draft, Option<PlacementId>)>> {
         let mut moves = vec![(vec![(self.covered(cell), true, false)], None)];
         for &placement in &self.starting[place] {
-            let cells = self.problem.covers[placement as usize].iter();
+            let cells = self.problem.covers()[placement as usize].iter();
             let mut drafts: Vec<Draft> =
                 vec![cells.map(|&other| (self.covered(other), false, other != cell)).collect()];
-            for taken in &self.problem.uses[placement as usize] {
-                let most = self.problem.budgets[taken.budget as usize].max - taken.amount;
-                if moves.len() + drafts.len() * (most as usize + 1) > MAX_MOVES {
-                    return Err(Error::input(
+            for taken in &self.problem.uses()[placement as usize] {
+                let budget = self.problem.budgets()[taken.budget as usize];
+                let totals: Vec<(u32, u32)> = match budget.kind {
+                    BudgetKind::Sum => {
+                        (0..=budget.max - taken.amount).zip(taken.amount..).collect()
+                    }
+                    BudgetKind::Shared => vec![(0, taken.amount), (taken.amount, taken.amount)],
+                };
+                if moves.len() + drafts.len() * totals.len() > MAX_MOVES {
+                    return Err(Error::declined(
                         "these limits on pieces have too many combinations for the frontier engine; \
                          use --engine dfs",
                     ));
                 }
-                let extended = |draft: &Draft, from| {
-                    let counted = self.recount(taken.budget, from, from + taken.amount);
+                let extended = |draft: &Draft, &(from, to): &(u32, u32)| {
+                    let counted = self.recount(taken.budget, from, to);
                     draft.iter().copied().chain(counted).collect()
                 };
                 drafts = drafts
                     .iter()
-                    .flat_map(|d| (0..=most).map(move |from| extended(d, from)))
+                    .flat_map(|d| totals.iter().map(move |change| extended(d, change)))
                     .collect();
             }
             moves.extend(drafts.into_iter().map(|draft| (draft, Some(placement))));
@@ -256,7 +263,7 @@ impl<'a> Drafter<'a> {
 
     /// Clears a counter that has ended within its range.
     fn closings(&self, budget: u32) -> Vec<(Draft, Option<PlacementId>)> {
-        let Budget { min, max } = self.problem.budgets[budget as usize];
+        let Budget { min, max, .. } = self.problem.budgets()[budget as usize];
         (min..=max).map(|total| (self.recount(budget, total, 0).collect(), None)).collect()
     }
 }

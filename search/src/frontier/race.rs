@@ -37,7 +37,7 @@ impl Runner {
         let mut builder = match self {
             Self::Waiting(order) => {
                 let plan = Plan::new(problem, order, control)?;
-                Box::new(Builder::new(plan, &[problem.cells.len()], control)?)
+                Box::new(Builder::new(plan, &[problem.cell_count()], control)?)
             }
             Self::Running(builder) => builder,
             ended => return Ok(ended),

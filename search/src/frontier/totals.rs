@@ -95,7 +95,7 @@ pub fn count_prefixes(
     found: &mut dyn FnMut(usize, BigUint) -> Result<()>,
 ) -> Result<()> {
     // The whole board is always read, so that a lone prefix is not taken for it.
-    let all = [prefixes, &[problem.cells.len()]].concat();
+    let all = [prefixes, &[problem.cell_count()]].concat();
     let index = Index::with_prefixes(problem, order, &all, control)?;
     let route = Route::new(&index, index.arithmetic_for(modulus), control.available());
     let mut pass = Pass::new(&index, route, control)?;
@@ -113,15 +113,10 @@ pub fn count_prefixes(
 
 #[cfg(test)]
 mod tests {
-    use tilecount_bitboard::Orient;
-    use tilecount_formats::read;
-
     use super::*;
 
     fn index(board: &str, tiles: &str) -> Index {
-        let region = read::board(board).unwrap();
-        let problem = Problem::new(&region, &read::tiles(tiles, Orient::Free, &region).unwrap());
-        Index::best(&problem.unwrap(), &Control::new(1 << 30)).unwrap()
+        Index::best(&crate::testing::problem(board, tiles), &Control::new(1 << 30)).unwrap()
     }
 
     #[test]

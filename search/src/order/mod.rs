@@ -1,8 +1,6 @@
 //! The order in which an engine passes the cells. It matters more than any tuning.
 
-mod arms;
 mod cost;
-mod lines;
 
 use std::fmt;
 use std::str::FromStr;
@@ -90,13 +88,12 @@ pub struct Order {
 const CHEAP_LOG2: f64 = 14.0;
 
 impl Order {
-    /// The cells of `problem` as `scan` passes them. Joined axes are folded, so that cells that
-    /// meet across a join come close together.
+    /// The cells of `problem` as `scan` passes them, or as they are numbered if it has no such scan.
     pub fn new(problem: &Problem, scan: Scan) -> Self {
-        match scan {
-            Scan::Arms | Scan::ArmsDiagonal => arms::order(problem, scan),
-            _ => lines::order(problem, scan),
-        }
+        problem.hints().order(problem, scan).unwrap_or_else(|| {
+            let cells: Vec<CellId> = (0..problem.cell_count() as u32).collect();
+            Self { name: scan.name(), across: cells.clone(), cells }
+        })
     }
 
     /// The order that looks cheapest at a glance.
@@ -107,15 +104,15 @@ impl Order {
     /// At least one order, each with the base-2 logarithm of a rough count of the states that it
     /// visits, the cheapest first. Of orders that cost the same only one is kept.
     pub fn candidates(problem: &Problem) -> Vec<(f64, Self)> {
-        let floor = (problem.cells.len() as f64).log2() + 3.0;
-        let is_solid = problem.cells.last().is_some_and(|cell| cell.layer > 0);
+        let floor = (problem.cell_count() as f64).log2() + 3.0;
+        let mut scans = problem.hints().scans(problem);
+        if scans.is_empty() {
+            scans.push(Scan::Rows);
+        }
         let mut found: Vec<(f64, Self)> = Vec::new();
-        for scan in Scan::ALL.into_iter().filter(|&scan| is_solid || scan != Scan::Layers) {
+        for scan in scans {
             if found.iter().any(|(cost, _)| *cost < CHEAP_LOG2.max(floor)) {
                 break;
-            }
-            if matches!(scan, Scan::Arms | Scan::ArmsDiagonal) && lines::fills_box(problem) {
-                continue;
             }
             let order = Self::new(problem, scan);
             let cost = cost::log2_states(problem, &order);
@@ -133,21 +130,22 @@ impl Order {
     }
 }
 
-fn inverse(permutation: &[u32]) -> Vec<u32> {
+/// For each number, its place in `permutation`.
+pub fn inverse(permutation: &[u32]) -> Vec<u32> {
     let mut places = vec![0; permutation.len()];
     permutation.iter().zip(0..).for_each(|(&item, place)| places[item as usize] = place);
     places
 }
 
 /// The cells sorted by `key`.
-fn sorted_by<K: Ord>(problem: &Problem, key: impl Fn(usize) -> K) -> Vec<CellId> {
-    let mut cells: Vec<CellId> = (0..problem.cells.len() as u32).collect();
+pub fn sorted_by<K: Ord>(problem: &Problem, key: impl Fn(usize) -> K) -> Vec<CellId> {
+    let mut cells: Vec<CellId> = (0..problem.cell_count() as u32).collect();
     cells.sort_by_cached_key(|&cell| key(cell as usize));
     cells
 }
 
 /// Numbers the classes of cells that `beside` links, in the order of their first cells.
-fn classes<I: Iterator<Item = usize>>(len: usize, beside: impl Fn(usize) -> I) -> Vec<usize> {
+pub fn classes<I: Iterator<Item = usize>>(len: usize, beside: impl Fn(usize) -> I) -> Vec<usize> {
     let (mut class, mut count, mut stack) = (vec![usize::MAX; len], 0, Vec::new());
     for first in 0..len {
         if class[first] == usize::MAX {
@@ -162,6 +160,7 @@ fn classes<I: Iterator<Item = usize>>(len: usize, beside: impl Fn(usize) -> I) -
     class
 }
 
-fn neighbours(problem: &Problem, cell: usize) -> impl Iterator<Item = usize> + Clone + '_ {
-    problem.neighbours[cell].iter().map(|&next| next as usize)
+/// The cells beside `cell`.
+pub fn neighbours(problem: &Problem, cell: usize) -> impl Iterator<Item = usize> + Clone + '_ {
+    problem.neighbours()[cell].iter().map(|&next| next as usize)
 }

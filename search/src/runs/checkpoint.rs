@@ -142,7 +142,7 @@ impl StoredPass {
 }
 
 fn unreadable(path: &Path, error: io::Error) -> Error {
-    Error::input(format!("cannot read {}: {error}", path.display()))
+    Error::Io(format!("cannot read {}: {error}", path.display()))
 }
 
 /// Takes the checksum of what passes through it.

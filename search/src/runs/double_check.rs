@@ -1,14 +1,15 @@
 //! Counts again by a route that shares as little as it can afford with the first.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use num_bigint::BigUint;
-use tilecount_bitboard::Cell;
 
 use crate::count::{self, Counted, Engine, Method, Options, Stats};
 use crate::determinant::{self, Kasteleyn};
 use crate::frontier::{Arithmetic, Index};
 use crate::order::Order;
+use crate::problem::NoHints;
 use crate::{Control, Error, Problem, Result, dfs, residues};
 
 /// The search stands in for the frontier engine if it looks no larger than this.
@@ -137,7 +138,7 @@ impl Recount<'_> {
 
     fn search_again(&self) -> Result<Found> {
         // In a solid, a fixed order would forbid branching on the tightest cell.
-        if self.taken.order.is_none() && self.problem.cells.iter().any(|cell| cell.layer != 0) {
+        if self.taken.order.is_none() && self.problem.hints().is_solid() {
             let name = "dfs, on the mirrored board";
             return self.search(&transposed(self.problem), None, name, self.control);
         }
@@ -184,73 +185,10 @@ impl Recount<'_> {
     }
 }
 
-/// The same problem with rows and columns exchanged, and so with its cells numbered differently.
+/// The same problem with its cells numbered differently.
 fn transposed(problem: &Problem) -> Problem {
-    let image = |cell: &Cell| Cell { row: cell.column, column: cell.row, ..*cell };
-    let mut cells: Vec<(Cell, usize)> = problem.cells.iter().map(image).zip(0..).collect();
-    cells.sort_unstable();
-    let mut ids = vec![0; cells.len()];
-    cells.iter().zip(0..).for_each(|(&(_, old), new)| ids[old] = new);
-    let renumbered = |old: &[u32]| {
-        let mut new: Vec<u32> = old.iter().map(|&cell| ids[cell as usize]).collect();
-        new.sort_unstable();
-        new
-    };
-    Problem {
-        cells: cells.iter().map(|&(cell, _)| cell).collect(),
-        neighbours: cells.iter().map(|&(_, old)| renumbered(&problem.neighbours[old])).collect(),
-        covers: problem.covers.iter().map(renumbered).collect(),
-        geometry: None,
-        ..problem.clone()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use tilecount_bitboard::Orient;
-    use tilecount_formats::read;
-
-    use super::*;
-
-    fn problem(board: &str, tiles: &str) -> Problem {
-        let region = read::board(board).unwrap();
-        Problem::new(&region, &read::tiles(tiles, Orient::Free, &region).unwrap()).unwrap()
-    }
-
-    #[test]
-    fn another_engine_confirms_a_true_count_and_rejects_a_false_one() {
-        let control = Control::new(1 << 30);
-        for (tiles, engine, route) in [
-            ("domino", Engine::Dfs, "determinant"),
-            ("domino", Engine::Determinant, "frontier"),
-            ("trominoes", Engine::Frontier, "dfs"),
-            ("trominoes", Engine::Dfs, "frontier"),
-        ] {
-            let problem = problem("6x6", tiles);
-            for distinct in [false, true] {
-                let options = Options { engine: Some(engine), distinct, ..Default::default() };
-                let mut counted = count::count(&problem, &options, &control).unwrap();
-                let check = |counted: &_| double_check(&problem, &options, counted, &control);
-                assert!(check(&counted).unwrap().starts_with(route));
-                counted.total += 1u32;
-                assert!(matches!(check(&counted), Err(Error::Check(_))));
-            }
-        }
-    }
-
-    #[test]
-    fn each_engine_has_a_second_route_of_its_own() {
-        let control = &Control::new(1 << 30);
-        for (board, tiles) in [("12x15", "domino"), ("4x30", "tetrominoes"), ("2x3x4", "L3")] {
-            let problem = &problem(board, tiles);
-            let taken = &count::count(problem, &Options::default(), control).unwrap();
-            let taken = &Counted { order: None, ..taken.clone() };
-            let again = Recount { problem, taken, modulus: None, control };
-            assert_eq!(again.frontier_again().unwrap().0, taken.by);
-            assert_eq!(again.search_again().unwrap().0, taken.by);
-            if tiles == "domino" {
-                assert_eq!(again.determinant_again().unwrap().0, taken.by);
-            }
-        }
-    }
+    let backwards = || (0..problem.cell_count() as u32).rev().collect();
+    let (numbers, hints) =
+        problem.hints().mirrored().unwrap_or_else(|| (backwards(), Arc::new(NoHints)));
+    problem.renumbered(&numbers, hints)
 }

@@ -8,7 +8,6 @@
 mod checkpoint;
 mod divide;
 mod double_check;
-mod fingerprint;
 mod overhead;
 mod part;
 mod passes;

@@ -1,28 +1,17 @@
-//! Memory that the process holds and no engine claims: the program, the problem, and freed blocks.
+//! Memory that the process holds and no engine claims: the program, and freed blocks.
 
-use crate::{Control, Lists, Problem, Reservation, Result};
+use crate::{Control, Reservation, Result};
 
 /// What the program's code and stacks keep resident, and the allocator's small change.
 const PROGRAM_BYTES: u64 = 10 << 20;
 
-/// Makes the budget of `control` hold for a whole process that works on `problem` alone. Keep the
+/// Makes the budget of `control` hold for a whole process. Keep the
 /// reservation while it does.
-pub fn claim_overhead(problem: &Problem, control: &Control) -> Result<Reservation> {
+pub fn claim_overhead(control: &Control) -> Result<Reservation> {
     return_freed_blocks(control.budget());
     // A budget hardly larger than the program could never hold, and is left to the engine.
     let program = PROGRAM_BYTES.min(control.budget().saturating_sub(2 * PROGRAM_BYTES) / 2);
-    control.reserve(program + problem_bytes(problem) as u64)
-}
-
-fn problem_bytes(problem: &Problem) -> usize {
-    fn bytes<T>(lists: &Lists<T>) -> usize {
-        size_of::<u32>() * lists.len() + size_of_val(lists.items())
-    }
-    let geometry = problem.geometry.as_ref().map_or(0, |geometry| {
-        size_of_val(&geometry.labels[..]) + 8 * geometry.region.size().volume()
-    });
-    let lists = bytes(&problem.neighbours) + bytes(&problem.covers) + bytes(&problem.uses);
-    size_of_val(&problem.cells[..]) + size_of_val(&problem.budgets[..]) + lists + geometry
+    control.reserve(program)
 }
 
 /// glibc keeps freed blocks of up to 32 MiB for each thread, which put peaks as much as 40% over

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::Shard;
-use super::fingerprint::fingerprint;
 use super::term::{Decimal, Term};
 use crate::Problem;
 use crate::count::Options;
@@ -31,10 +30,10 @@ pub(super) struct Question {
 impl Question {
     pub fn new(problem: &Problem, options: &Options) -> Self {
         Self {
-            problem: fingerprint(problem),
+            problem: problem.fingerprint(),
             modulus: options.modulus.clone().map(Decimal),
             symmetries: options.distinct.then(|| problem.symmetries().count()),
-            tallies: problem.tally.map(|_| problem.tally_values()),
+            tallies: problem.tally().map(|_| problem.tally_values()),
         }
     }
 

@@ -7,7 +7,6 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::checkpoint::{Checkpoint, StoredPass};
-use super::fingerprint::fingerprint;
 use super::passes::Unit;
 use super::record::{Question, Record};
 use super::term::{Decimal, Division, Results, SavedOrder, Term};
@@ -92,7 +91,7 @@ impl<'a> Runner<'a> {
         options: &Options,
         control: &Control,
     ) -> Result<Counted> {
-        let name = fingerprint(problem);
+        let name = problem.fingerprint();
         let known = self.record.terms.iter().position(|term| term.problem == name);
         self.current = known.unwrap_or(self.record.terms.len());
         let method = match known {

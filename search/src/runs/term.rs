@@ -92,7 +92,7 @@ impl SavedOrder {
     /// `None` unless it passes each cell of `problem` once.
     pub fn restore(&self, name: &'static str, problem: &Problem) -> Option<Order> {
         let Self { cells, across } = self.clone();
-        let (mut sorted, len) = (cells.clone(), problem.cells.len());
+        let (mut sorted, len) = (cells.clone(), problem.cell_count());
         sorted.sort_unstable();
         let is_whole = across.len() == len && sorted.into_iter().eq(0..len as u32);
         is_whole.then_some(Order { name, cells, across })

@@ -57,9 +57,8 @@ pub(super) fn all_if_few(
 ) -> Result<Option<(Vec<Vec<PlacementId>>, Reservation)>> {
     /// In all tilings together. It does not follow the memory budget, or a seed's tiling would.
     const MOST_TILES: usize = 1 << 22;
-    let pieces = problem.geometry.iter().flat_map(|geometry| &geometry.tiles.pieces);
-    let limited = pieces.clone().filter(|piece| piece.copies.max.is_some_and(|max| max > 0));
-    if limited.count() < 5 && pieces.map(|piece| piece.area()).min() < Some(6) {
+    let limited = problem.hints().piece_limits().into_iter().flatten().filter(|&max| max > 0);
+    if limited.count() < 5 && problem.covers().iter().map(<[_]>::len).min() < Some(6) {
         return Ok(None);
     }
     let (mut all, mut tiles) = (Vec::new(), 0);
@@ -92,7 +91,7 @@ impl Classes {
     fn new(problem: &Problem, limit: Option<u64>, control: &Control) -> Result<Self> {
         const SHORT: u64 = 10_000;
         let short = limit.filter(|&limit| limit <= SHORT);
-        let mut memory = control.reserve(short.unwrap_or(0) * 2 * problem.cells.len() as u64)?;
+        let mut memory = control.reserve(short.unwrap_or(0) * 2 * problem.cell_count() as u64)?;
         let mut images = Vec::new();
         for symmetry in problem.symmetries() {
             control.check()?;

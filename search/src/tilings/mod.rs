@@ -2,8 +2,6 @@
 //!
 //! A tiling is a list of placements, ascending.
 
-mod blocks;
-mod coupling;
 mod find;
 mod list;
 mod odds;
@@ -11,7 +9,8 @@ mod partial;
 mod patching;
 mod sample;
 
-pub use find::{find, guess};
+pub use find::{find, guess, is_plainly_untileable};
 pub use list::{Listing, list};
 pub use odds::{Odds, odds};
+pub use partial::Partial;
 pub use sample::sample;

@@ -42,7 +42,7 @@ pub fn odds(problem: &Problem, control: &Control) -> Result<Option<Odds>> {
     } else if determinant::applies(problem).is_ok() {
         Kasteleyn::new(problem, control)?.occurrences(control)?
     } else if let Some((all, _memory)) = all_if_few(problem, control)? {
-        let mut occurrences = vec![BigUint::zero(); problem.covers.len()];
+        let mut occurrences = vec![BigUint::zero(); problem.covers().len()];
         all.iter().flatten().for_each(|&placement| occurrences[placement as usize] += 1u32);
         (all.len().into(), occurrences)
     } else {

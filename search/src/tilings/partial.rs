@@ -7,7 +7,8 @@ use rand_chacha::ChaCha8Rng;
 use crate::problem::{CellId, PlacementId};
 use crate::{Control, Lists, Problem, Reservation, Result};
 
-pub(super) struct Partial<'a> {
+/// Tiles laid so far.
+pub struct Partial<'a> {
     problem: &'a Problem,
     control: &'a Control,
     covering: Lists<PlacementId>,
@@ -23,15 +24,16 @@ pub(super) struct Partial<'a> {
     random: ChaCha8Rng,
     /// How many tiles the searches have tried, which is their only clock: a real one would make
     /// the result depend on the machine.
-    pub(super) tried: u64,
+    pub tried: u64,
     /// Whether pieces that have too few copies are tried first.
-    pub(super) is_spending: bool,
+    pub is_spending: bool,
     _memory: Reservation,
 }
 
 impl<'a> Partial<'a> {
-    pub(super) fn new(problem: &'a Problem, control: &'a Control) -> Result<Self> {
-        let (cells, covers) = (problem.cells.len(), &problem.covers);
+    /// With nothing laid.
+    pub fn new(problem: &'a Problem, control: &'a Control) -> Result<Self> {
+        let (cells, covers) = (problem.cell_count(), problem.covers());
         let _memory =
             control.reserve(4 * (covers.items().len() + covers.len() + 5 * cells) as u64)?;
         let covering = problem.covering();
@@ -44,7 +46,7 @@ impl<'a> Partial<'a> {
             clashes: vec![0; covers.len()],
             stranded: options.iter().filter(|&&count| count == 0).count(),
             options,
-            used: vec![0; problem.budgets.len()],
+            used: vec![0; problem.budgets().len()],
             random: ChaCha8Rng::seed_from_u64(0),
             tried: 0,
             is_spending: false,
@@ -57,12 +59,12 @@ impl<'a> Partial<'a> {
     }
 
     /// How far a budget is below its least total.
-    pub(super) fn owed(&self, budget: usize) -> u32 {
-        self.problem.budgets[budget].min.saturating_sub(self.used[budget])
+    pub fn owed(&self, budget: usize) -> u32 {
+        self.problem.budgets()[budget].min.saturating_sub(self.used[budget])
     }
 
     /// The tiles, ascending.
-    pub(super) fn tiles(&self) -> Vec<PlacementId> {
+    pub fn tiles(&self) -> Vec<PlacementId> {
         let mut tiles: Vec<PlacementId> = self.owners.iter().flatten().copied().collect();
         tiles.sort_unstable();
         tiles.dedup();
@@ -71,7 +73,7 @@ impl<'a> Partial<'a> {
 
     /// Covers `cells`, and any others that help, without stranding a cell. It branches on the cell
     /// with the fewest options, and gives up, changing nothing, when `tried` reaches `limit`.
-    pub(super) fn cover(&mut self, cells: &[CellId], limit: u64, shuffle: bool) -> Result<bool> {
+    pub fn cover(&mut self, cells: &[CellId], limit: u64, shuffle: bool) -> Result<bool> {
         if self.stranded > 0 {
             return Ok(false);
         }
@@ -84,7 +86,7 @@ impl<'a> Partial<'a> {
         }
         // Limited pieces are kept for where nothing else will do, until the time to use them up.
         choices.sort_by_key(|&placement| {
-            let uses = &self.problem.uses[placement as usize];
+            let uses = &self.problem.uses()[placement as usize];
             let is_due =
                 self.is_spending && uses.iter().any(|of| self.owed(of.budget as usize) > 0);
             (!is_due, uses.len())
@@ -108,14 +110,14 @@ impl<'a> Partial<'a> {
 
     fn fits(&self, placement: PlacementId) -> bool {
         self.clashes[placement as usize] == 0
-            && self.problem.uses[placement as usize].iter().all(|taken| {
+            && self.problem.uses()[placement as usize].iter().all(|taken| {
                 let budget = taken.budget as usize;
-                self.used[budget] + taken.amount <= self.problem.budgets[budget].max
+                self.used[budget] + taken.amount <= self.problem.budgets()[budget].max
             })
     }
 
     pub(super) fn lay(&mut self, placement: PlacementId) {
-        let Problem { covers, uses, .. } = self.problem;
+        let (covers, uses) = (self.problem.covers(), self.problem.uses());
         let cells = &covers[placement as usize];
         cells.iter().for_each(|&cell| self.owners[cell as usize] = Some(placement));
         for &other in cells.iter().flat_map(|&cell| &self.covering[cell as usize]) {
@@ -132,7 +134,7 @@ impl<'a> Partial<'a> {
     }
 
     pub(super) fn lift(&mut self, placement: PlacementId) {
-        let Problem { covers, uses, .. } = self.problem;
+        let (covers, uses) = (self.problem.covers(), self.problem.uses());
         let cells = &covers[placement as usize];
         for &other in cells.iter().flat_map(|&cell| &self.covering[cell as usize]) {
             self.clashes[other as usize] -= 1;

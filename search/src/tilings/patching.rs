@@ -43,13 +43,13 @@ fn spend(problem: &Problem, partial: &mut Partial, rounds: usize) -> Result<()> 
     /// A prime above any number of cells, so that its multiples pass them all, far apart.
     const STRIDE: u64 = 2_654_435_761;
     let debt = |partial: &Partial| -> u64 {
-        (0..problem.budgets.len()).map(|budget| u64::from(partial.owed(budget))).sum()
+        (0..problem.budgets().len()).map(|budget| u64::from(partial.owed(budget))).sum()
     };
     partial.is_spending = true;
     let (mut least, mut failures, mut centre) = (debt(partial), 0, 0);
     while least > 0 && failures < rounds * PATCHES.len() {
         let (area, tries) = PATCHES[failures % PATCHES.len()];
-        centre = (centre + STRIDE) % problem.cells.len() as u64;
+        centre = (centre + STRIDE) % problem.cell_count() as u64;
         relay(problem, partial, nearest(problem, centre as CellId, area), tries)?;
         let left = debt(partial);
         (least, failures) = if left < least { (left, 0) } else { (least, failures + 1) };
@@ -71,7 +71,7 @@ fn relay(
             lifted.push(tile);
         }
     }
-    patch.extend(lifted.iter().flat_map(|&tile| &problem.covers[tile as usize]));
+    patch.extend(lifted.iter().flat_map(|&tile| &problem.covers()[tile as usize]));
     patch.sort_unstable();
     patch.dedup();
     let is_covered = partial.cover(&patch, partial.tried + tries, true)?;
@@ -86,7 +86,8 @@ fn nearest(problem: &Problem, centre: CellId, area: usize) -> Vec<CellId> {
     let (mut cells, mut seen) = (vec![centre], HashSet::from_iter([centre]));
     let mut next = 0;
     while next < cells.len() && cells.len() < area {
-        cells.extend(problem.neighbours[cells[next] as usize].iter().filter(|&&n| seen.insert(n)));
+        cells
+            .extend(problem.neighbours()[cells[next] as usize].iter().filter(|&&n| seen.insert(n)));
         next += 1;
     }
     cells
@@ -95,9 +96,9 @@ fn nearest(problem: &Problem, centre: CellId, area: usize) -> Vec<CellId> {
 /// Every cell, the farthest from the last first. The bare part then stays in one piece, where rows
 /// would end by breaking it into pockets that each need the right area.
 fn inwards(problem: &Problem) -> Vec<CellId> {
-    let mut is_listed = vec![false; problem.cells.len()];
+    let mut is_listed = vec![false; problem.cell_count()];
     let mut order = Vec::new();
-    for last in (0..problem.cells.len()).rev() {
+    for last in (0..problem.cell_count()).rev() {
         if !is_listed[last] {
             let component = nearest(problem, last as CellId, usize::MAX);
             component.iter().for_each(|&cell| is_listed[cell as usize] = true);

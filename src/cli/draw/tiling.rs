@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use tilecount_bitboard::{Piece, Surface};
-use tilecount_search::problem::{Geometry, Label, PlacementId};
+use tilecount_puzzle::{Geometry, Label};
+use tilecount_search::problem::PlacementId;
 
 use super::{Paint, Picture};
 

@@ -5,9 +5,10 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use serde::Deserialize;
-use tilecount_search::explain::export::{Export, Format};
-use tilecount_search::explain::{self, Method, Verdict};
-use tilecount_search::{Control, Error, Problem, Result};
+use tilecount_puzzle::Puzzle;
+use tilecount_puzzle::explain::export::{Export, Format};
+use tilecount_puzzle::explain::{self, Method, Verdict};
+use tilecount_search::{Control, Error, Result};
 
 use super::{Seconds, boards, problem, timed};
 use crate::Table;
@@ -75,7 +76,7 @@ fn quickest(mut work: impl FnMut() -> Result<Verdict>) -> Result<(Verdict, Secon
 }
 
 /// The solver's verdict on the exported formula, and its seconds.
-fn solve(problem: &Problem, control: &Control) -> Result<(Verdict, Seconds)> {
+fn solve(problem: &Puzzle, control: &Control) -> Result<(Verdict, Seconds)> {
     let failed = |error: io::Error| {
         Error::input(format!("cannot run {SOLVER}: {error}; install it, or use --quick"))
     };

@@ -14,7 +14,8 @@ use std::time::Instant;
 use serde::Deserialize;
 use tilecount_bitboard::{Orient, Region};
 use tilecount_formats::read;
-use tilecount_search::{Control, Error, Problem, Result};
+use tilecount_puzzle::Puzzle;
+use tilecount_search::{Control, Error, Result};
 
 use crate::Table;
 use crate::sweep::{self, Parameter};
@@ -57,8 +58,8 @@ fn boards(template: &str, ranges: &[String]) -> Result<Vec<(String, Region)>> {
     sweep::grid(&parameters)?.iter().map(board).collect()
 }
 
-fn problem(region: &Region, tiles: &str) -> Result<Problem> {
-    Problem::new(region, &read::tiles(tiles, Orient::Free, region)?)
+fn problem(region: &Region, tiles: &str) -> Result<Puzzle> {
+    Puzzle::new(region, &read::tiles(tiles, Orient::Free, region)?)
 }
 
 pub(super) fn domino() -> String {

@@ -40,7 +40,7 @@ impl Pairs {
             let mut region = board.clone();
             [first, second].into_iter().for_each(|hole| _ = region.remove(hole));
             control.check()?;
-            Ok(dfs::count(&problem(&region, "domino")?, &options, &control)?.0)
+            Ok(dfs::count(&*problem(&region, "domino")?, &options, &control)?.0)
         };
         let counts: Vec<_> = pairs.par_iter().map(count).collect::<Result<_>>()?;
         let mut table =

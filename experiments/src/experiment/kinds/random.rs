@@ -6,7 +6,7 @@ use rand_chacha::rand_core::SeedableRng;
 use rayon::prelude::*;
 use serde::Deserialize;
 use tilecount_bitboard::{Cell, Region, Size, Surface};
-use tilecount_search::explain::matching;
+use tilecount_search::matching;
 use tilecount_search::{Control, Error, Result};
 
 use super::problem;
@@ -76,11 +76,11 @@ impl Random {
             let mut random = seeded(self.seed);
             random.set_stream((pairs as u64) << 32 | u64::from(sample));
             let problem = problem(&holed(board, pairs, &mut random)?, "domino")?;
-            if problem.neighbours.iter().any(<[_]>::is_empty) {
+            if problem.neighbours().iter().any(<[_]>::is_empty) {
                 return Ok([1, 1]);
             }
             Ok([
-                u32::from(2 * matching::maximum(&problem, &control)?.len() < problem.cells.len()),
+                u32::from(2 * matching::maximum(&problem, &control)?.len() < problem.cell_count()),
                 0,
             ])
         };

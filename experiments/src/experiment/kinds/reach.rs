@@ -1,7 +1,7 @@
 //! Whether runs reach some boards, by searches that know nothing of colour, with their controls.
 
 use serde::Deserialize;
-use tilecount_search::reach::{self, Engine, Target};
+use tilecount_puzzle::reach::{self, Engine, Target};
 use tilecount_search::{Control, Result};
 
 use super::{boards, timed};

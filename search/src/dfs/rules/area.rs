@@ -23,7 +23,7 @@ impl Sums {
     const TABLE: usize = 1024;
 
     pub fn new(layout: &Layout) -> Self {
-        let size = |&id| layout.problem.covers[id as usize].len();
+        let size = |&id| layout.problem.covers()[id as usize].len();
         let mut sizes = BTreeSet::new();
         sizes.extend(layout.placements().iter().map(size));
         let mut small = vec![true];
@@ -61,7 +61,7 @@ impl Area {
         let mut units = vec![Unit { least: u64::MAX, most: 0 }; stocks.all.len()];
         let (mut loose, mut smallest, mut largest) = (0, u64::MAX, 0);
         for &id in layout.placements() {
-            let size = layout.problem.covers[id as usize].len() as u64;
+            let size = layout.problem.covers()[id as usize].len() as u64;
             (smallest, largest) = (smallest.min(size), largest.max(size));
             if let Some((stock, amount)) = stocks.draw(id) {
                 let unit = &mut units[stock];

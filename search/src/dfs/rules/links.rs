@@ -42,7 +42,7 @@ impl<C: Bits> Links<C> {
         let earlier = earlier_links(layout, control)?;
         let mut alone = vec![false; layout.len()];
         for &id in layout.placements() {
-            if let &[cell] = &layout.problem.covers[id as usize] {
+            if let &[cell] = &layout.problem.covers()[id as usize] {
                 alone[layout.positions[cell as usize] as usize] = true;
             }
         }
@@ -159,7 +159,7 @@ fn earlier_links(layout: &Layout, control: &Control) -> Result<Lists<u32>> {
         if done % 4096 == 0 {
             control.check()?;
         }
-        let cells = &problem.covers[id as usize];
+        let cells = &problem.covers()[id as usize];
         cells.iter().for_each(|&cell| marks[cell as usize].0 = id);
         for &part in cells {
             if std::mem::replace(&mut marks[part as usize].1, id) == id {
@@ -168,7 +168,7 @@ fn earlier_links(layout: &Layout, control: &Control) -> Result<Lists<u32>> {
             link(cells[0], part);
             stack.push(part);
             while let Some(cell) = stack.pop() {
-                for &next in &problem.neighbours[cell as usize] {
+                for &next in &problem.neighbours()[cell as usize] {
                     if marks[next as usize].0 == id && marks[next as usize].1 != id {
                         marks[next as usize].1 = id;
                         link(cell, next);

@@ -17,7 +17,7 @@ pub(super) struct Matching(());
 impl Matching {
     /// `None` if some tile has more than two cells.
     pub fn new(layout: &Layout) -> Option<Self> {
-        layout.problem.covers.iter().all(|cells| cells.len() <= 2).then_some(Self(()))
+        layout.problem.covers().iter().all(|cells| cells.len() <= 2).then_some(Self(()))
     }
 
     pub fn cuts<C: Bits, U: Bits>(&self, window: &Window<C>, state: &State<C, U>) -> bool {

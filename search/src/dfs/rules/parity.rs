@@ -8,20 +8,16 @@
 use std::collections::BTreeSet;
 
 use num_integer::Integer;
-use tilecount_bitboard::Cell;
 
 use super::links::Window;
 use super::stock::{Stock, Stocks};
 use crate::dfs::bits::Bits;
 use crate::dfs::layout::Layout;
 use crate::dfs::state::State;
-use crate::{Control, Reservation, Result};
+use crate::{Control, Reservation, Result, problem};
 
 /// How many colourings are kept for the search.
 const MOST_COLOURINGS: usize = 6;
-
-/// The longest period that is tried.
-const LONGEST_PERIOD: i32 = 8;
 
 /// The number of cells in a set, and their weight.
 type Load = (i64, i64);
@@ -40,7 +36,8 @@ impl Parity {
         let full: Vec<u32> = stocks.all.iter().map(|stock| stock.budget.max).collect();
         let refutes = |colouring: &Colouring| !colouring.allows(colouring.after(0), &full);
         let mut colourings = Vec::new();
-        for pattern in Pattern::all(layout) {
+        let largest = layout.problem.covers().iter().map(<[_]>::len).max().unwrap_or(0);
+        for pattern in layout.problem.hints().colourings(largest) {
             control.check()?;
             colourings.push(Colouring::new(layout, stocks, pattern));
             colourings.sort_by_key(|colouring| (!refutes(colouring), colouring.looseness));
@@ -66,41 +63,6 @@ impl Parity {
     }
 }
 
-/// Weight 1 where `direction · cell` is 0 modulo `period`, and -1 where it is `opposite`.
-#[derive(Clone, Copy)]
-struct Pattern {
-    direction: [i32; 3],
-    period: i32,
-    opposite: i32,
-}
-
-impl Pattern {
-    /// The chequered and striped colourings, and their like for periods up to a tile's size.
-    fn all(layout: &Layout) -> Vec<Self> {
-        let problem = layout.problem;
-        let largest = problem.covers.iter().map(<[_]>::len).max().unwrap_or(0);
-        let mut directions = vec![[1, 1, 1], [1, 0, 0], [0, 1, 0], [1, -1, 1]];
-        if problem.cells.iter().any(|cell| cell.layer != 0) {
-            directions.push([0, 0, 1]);
-        }
-        let mut patterns = Vec::new();
-        for period in 2..=LONGEST_PERIOD.min(largest.max(2) as i32) {
-            // With two colours, both diagonals give the same board.
-            for &direction in directions.iter().filter(|d| period > 2 || d[1] >= 0) {
-                let opposites = (1..period).filter(|&at| at <= 2 || 2 * at == period);
-                patterns.extend(opposites.map(|opposite| Self { direction, period, opposite }));
-            }
-        }
-        patterns
-    }
-
-    fn weight(self, cell: Cell) -> i32 {
-        let along: i32 = cell.axes().iter().zip(self.direction).map(|(at, step)| at * step).sum();
-        let colour = along.rem_euclid(self.period);
-        i32::from(colour == 0) - i32::from(colour == self.opposite)
-    }
-}
-
 struct Colouring {
     /// For each position, the weight of it and all later cells.
     suffix: Vec<i32>,
@@ -112,9 +74,9 @@ struct Colouring {
 }
 
 impl Colouring {
-    fn new(layout: &Layout, stocks: &Stocks, pattern: Pattern) -> Self {
+    fn new(layout: &Layout, stocks: &Stocks, pattern: problem::Colouring) -> Self {
         let problem = layout.problem;
-        let weights: Vec<i32> = problem.cells.iter().map(|&cell| pattern.weight(cell)).collect();
+        let weights = &pattern.weights;
         let mut suffix = vec![0; layout.len() + 1];
         for (at, &cell) in layout.cells.iter().enumerate().rev() {
             suffix[at] = suffix[at + 1] + weights[cell as usize];
@@ -122,7 +84,7 @@ impl Colouring {
         let mut kinds = BTreeSet::new();
         let mut spread = 0;
         for &id in layout.placements() {
-            let cells = &problem.covers[id as usize];
+            let cells = &problem.covers()[id as usize];
             let weight: i64 = cells.iter().map(|&cell| i64::from(weights[cell as usize])).sum();
             kinds.insert((stocks.draw(id).map(|(stock, _)| stock), (cells.len() as i64, weight)));
             spread += weight.abs();

@@ -18,7 +18,7 @@ impl Stock {
     /// The least and the most that is still to be drawn.
     #[inline(always)]
     pub fn left<C: Bits, U: Bits>(&self, state: &State<C, U>) -> (u32, u32) {
-        let Budget { min, max } = self.budget;
+        let Budget { min, max, .. } = self.budget;
         state.total(self.field).map_or((0, 0), |total| (min.saturating_sub(total), max - total))
     }
 }
@@ -35,22 +35,23 @@ impl Stocks {
         let problem = layout.problem;
         let mut stocks = Self { all: Vec::new(), draws: Vec::new() };
         let users = layout.placements().iter().flat_map(|&id| {
-            let uses = problem.uses[id as usize].iter();
+            let uses = problem.uses()[id as usize].iter();
             uses.map(move |taken| (taken.budget as usize, (id, taken.amount)))
         });
-        let users = crate::Lists::grouped(problem.budgets.len(), users);
+        let users = crate::Lists::grouped(problem.budgets().len(), users);
         for ((&budget, &field), users) in
-            problem.budgets.iter().zip(&layout.fields).zip(users.iter())
+            problem.budgets().iter().zip(&layout.fields).zip(users.iter())
         {
             // A limit on a few nearby placements, like a tatami corner, says nothing about the
             // rest.
-            let area: usize = users.iter().map(|&(id, _)| problem.covers[id as usize].len()).sum();
+            let area: usize =
+                users.iter().map(|&(id, _)| problem.covers()[id as usize].len()).sum();
             let matters = !users.is_empty() && (budget.min > 0 || area >= layout.len());
             if matters
                 && stocks.all.len() < MOST_STOCKS
                 && users.iter().all(|&(id, _)| stocks.draw(id).is_none())
             {
-                stocks.draws.resize(problem.covers.len(), None);
+                stocks.draws.resize(problem.covers().len(), None);
                 let stock = stocks.all.len() as u32;
                 users
                     .iter()

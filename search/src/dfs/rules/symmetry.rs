@@ -32,19 +32,19 @@ pub(in crate::dfs) fn roots(
     control: &Control,
 ) -> Result<(Vec<Subtree>, u64)> {
     let problem = layout.problem;
-    let size = problem.covers.len() + problem.cells.len() + 1;
-    let mut memory = control.reserve(4 * problem.covers.items().len() as u64)?;
+    let size = problem.covers().len() + problem.cell_count() + 1;
+    let mut memory = control.reserve(4 * problem.covers().items().len() as u64)?;
     let mut symmetries = Vec::new();
     for symmetry in problem.symmetries().take((MOST_IMAGES / size).max(2)).skip(1) {
         control.check()?;
         memory.grow(4 * size as u64)?;
         symmetries.push(symmetry);
     }
-    let once = |budget: &usize| problem.budgets[*budget] == Budget { min: 1, max: 1 };
-    let users = problem.uses.iter().zip(0..).flat_map(|(uses, id)| {
+    let once = |budget: &usize| problem.budgets()[*budget] == Budget::sum(1, 1);
+    let users = problem.uses().iter().zip(0..).flat_map(|(uses, id)| {
         uses.iter().map(move |taken| (taken.budget as usize, id)).filter(|(budget, _)| once(budget))
     });
-    let pieces = Lists::grouped(problem.budgets.len(), users);
+    let pieces = Lists::grouped(problem.budgets().len(), users);
     let chooser = Chooser { layout, freedom, cells: problem.covering(), pieces };
 
     let (mut roots, mut cuts) = (Vec::new(), 0);
@@ -92,7 +92,7 @@ impl Chooser<'_> {
         }
         let problem = self.layout.problem;
         let covered: BTreeSet<u32> =
-            placed.iter().flat_map(|&id| &problem.covers[id as usize]).copied().collect();
+            placed.iter().flat_map(|&id| &problem.covers()[id as usize]).copied().collect();
         let cells = self.layout.cells.iter().filter(|cell| !covered.contains(cell));
         let cells = cells.take(if self.freedom.any_cell { usize::MAX } else { 1 });
         let pieces = self
@@ -100,7 +100,7 @@ impl Chooser<'_> {
             .iter()
             .filter(|options| self.freedom.pieces && placed.is_empty() && !options.is_empty());
         let is_free = |id: &PlacementId| {
-            problem.covers[*id as usize].iter().all(|cell| !covered.contains(cell))
+            problem.covers()[*id as usize].iter().all(|cell| !covered.contains(cell))
         };
         let orbits_of = |options: &[PlacementId]| {
             let options: Vec<PlacementId> = options.iter().copied().filter(is_free).collect();

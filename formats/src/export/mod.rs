@@ -1,0 +1,1 @@
+//! Problems for other solvers.

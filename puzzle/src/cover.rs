@@ -1,0 +1,1 @@
+//! Graphs and bare exact covers as problems.

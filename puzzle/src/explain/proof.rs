@@ -1,0 +1,74 @@
+//! Evidence as a cutting-planes proof about the OPB export, in VeriPB's format 3.0.
+//!
+//! The checker splits each cell's equation in two and numbers the halves from 1: at least one
+//! placement, then at most one. The bounds of the budgets follow, the lower first.
+
+use std::fmt::Write;
+
+use super::Evidence;
+use super::evidence::hall_weights;
+use super::finders::in_one_colour;
+use super::system::System;
+use crate::Puzzle;
+use tilecount_search::{Control, Error, Result};
+
+/// The proof, for evidence that was found for `problem`.
+pub fn text(problem: &Puzzle, evidence: &Evidence, control: &Control) -> Result<String> {
+    let constraints = 2 * (problem.cell_count() + problem.budgets().len());
+    let system = System::whole(problem);
+    let untrue = || Error::Check("the evidence is not about this problem".into());
+    let body = match evidence {
+        Evidence::Tiling(placements) => {
+            let mut signs = vec!["~"; problem.covers().len()];
+            placements.iter().for_each(|&placement| signs[placement as usize] = "");
+            let model: String =
+                signs.iter().zip(1..).map(|(sign, n)| format!(" {sign}x{n}")).collect();
+            let colon = if model.is_empty() { "" } else { " :" };
+            format!("output NONE;\nconclusion SAT{colon}{model};")
+        }
+        Evidence::Area => {
+            let weights = in_one_colour(problem, control)?.ok_or_else(|| {
+                Error::input("this area argument is a search through sums, and has no short proof")
+            })?;
+            return text(problem, &weights, control);
+        }
+        Evidence::Hall(crowd) => {
+            return text(problem, &Evidence::Weights(hall_weights(problem, crowd)), control);
+        }
+        Evidence::Weights(weights) => {
+            let lightest = system.lightest(weights).ok_or_else(untrue)?;
+            let factors = weights.iter().map(|weight| -weight).chain(lightest);
+            refutation(format!("pol{};", sum(factors)))
+        }
+        // The weighted equation has multiples of the modulus on one side only. Its two halves
+        // round apart when they are divided by it.
+        Evidence::Modular { weights, modulus } => {
+            let residues = system.residues(weights, *modulus).ok_or_else(untrue)?;
+            let factors = weights.iter().copied().chain(residues.iter().map(|residue| -residue));
+            let (above, below) = (sum(factors.clone()), sum(factors.map(|factor| -factor)));
+            refutation(format!("pol{above} {modulus} d;\npol{below} {modulus} d;\npol -2 -1 +;"))
+        }
+    };
+    Ok(format!(
+        "pseudo-Boolean proof version 3.0\nf {constraints};\n{body}\nend pseudo-Boolean proof;\n"
+    ))
+}
+
+fn refutation(steps: String) -> String {
+    format!("{steps}\noutput NONE;\nconclusion UNSAT : -1;")
+}
+
+/// In reverse Polish notation, the sum of each pair's lower bound times a positive factor, or its
+/// upper bound times a negative one.
+fn sum(factors: impl Iterator<Item = i64>) -> String {
+    let mut sum = String::new();
+    for (pair, factor) in factors.enumerate().filter(|&(_, factor)| factor != 0) {
+        let plus = if sum.is_empty() { "" } else { " +" };
+        let _ = write!(sum, " {}", 2 * pair + 1 + usize::from(factor < 0));
+        if factor.abs() > 1 {
+            let _ = write!(sum, " {} *", factor.abs());
+        }
+        sum.push_str(plus);
+    }
+    sum
+}

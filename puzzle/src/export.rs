@@ -1,0 +1,1 @@
+//! A puzzle for other solvers.

@@ -1,0 +1,69 @@
+//! What the cells and placements of a problem stand for on a board.
+
+use std::ops::Range;
+
+use tilecount_bitboard::{Cell, Region, Shape, TileSet};
+use tilecount_search::problem::{BudgetId, CellId};
+
+use crate::Rules;
+
+/// Which tile a placement is, and where it lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Label {
+    /// An index in the tile set's pieces.
+    pub piece: u32,
+    /// An index in that piece's poses.
+    pub pose: u32,
+    /// What is added to the pose's cells. The tile may run on across a join.
+    pub origin: Cell,
+}
+
+/// The board and tiles behind a problem.
+#[derive(Debug)]
+pub struct Geometry {
+    /// The board.
+    pub region: Region,
+    /// The tiles.
+    pub tiles: TileSet,
+    /// The further rules.
+    pub rules: Rules,
+    /// Where each cell lies, in reading order.
+    pub cells: Vec<Cell>,
+    /// One for each placement of a tile, ascending. Any later placement leaves one cell empty.
+    pub labels: Vec<Label>,
+    /// The budgets of the tatami rule.
+    pub(crate) corners: Range<BudgetId>,
+    ids: Vec<Option<CellId>>,
+}
+
+impl Geometry {
+    /// With no placements yet.
+    pub(crate) fn new(region: Region, tiles: TileSet, rules: Rules) -> Self {
+        let cells: Vec<Cell> = region.cells().collect();
+        let mut ids = vec![None; region.size().volume()];
+        for (&cell, id) in cells.iter().zip(0..) {
+            ids[region.size().index(cell).expect("a region's cells are in its box")] = Some(id);
+        }
+        Self { region, tiles, rules, cells, labels: Vec::new(), corners: 0..0, ids }
+    }
+
+    /// The cell at a position of the unrolled surface.
+    pub fn cell_at(&self, position: Cell) -> Option<CellId> {
+        self.ids[self.region.size().index(self.region.wrap(position))?]
+    }
+
+    /// The pose of a placement.
+    pub fn shape(&self, label: Label) -> &Shape {
+        &self.tiles.pieces[label.piece as usize].poses[label.pose as usize]
+    }
+
+    /// The positions that a placement covers on the unrolled surface.
+    pub fn positions(&self, label: Label) -> impl Iterator<Item = Cell> + Clone + '_ {
+        self.shape(label).cells().iter().map(move |&cell| label.origin + cell)
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        (size_of_val(&self.labels[..]) + size_of_val(&self.cells[..]) + size_of_val(&self.ids[..]))
+            as u64
+    }
+}

@@ -1,0 +1,48 @@
+//! Tilings of a puzzle: the general methods of the search crate, and those that need a board.
+
+mod blocks;
+mod coupling;
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+use tilecount_search::problem::PlacementId;
+use tilecount_search::tilings as general;
+pub use tilecount_search::tilings::{Listing, Odds, list, odds};
+use tilecount_search::{Control, Result};
+
+use crate::Puzzle;
+use coupling::Coupling;
+
+/// Some tiling, or `None` if there is none.
+pub fn find(puzzle: &Puzzle, control: &Control) -> Result<Option<Vec<PlacementId>>> {
+    general::find(puzzle, &|| blocks::find(puzzle, control), control)
+}
+
+/// Quick ways to a tiling, which prove nothing when they fail.
+pub fn guess(puzzle: &Puzzle, control: &Control) -> Result<Option<Vec<PlacementId>>> {
+    general::guess(puzzle, &|| blocks::find(puzzle, control), control)
+}
+
+/// `how_many` independent uniform tilings, or none if there is none. They depend on the seed, and
+/// not on the number of threads.
+pub fn sample(
+    puzzle: &Puzzle,
+    seed: u64,
+    how_many: usize,
+    control: &Control,
+) -> Result<Vec<Vec<PlacementId>>> {
+    if general::is_plainly_untileable(puzzle, control)? {
+        return Ok(Vec::new());
+    }
+    let smallest = puzzle.covers().iter().map(<[_]>::len).min().unwrap_or(1);
+    let each = 4 * (puzzle.cell_count() / smallest) as u64 + 64;
+    let _memory = control.reserve(each.saturating_mul(how_many as u64))?;
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let Some(coupling) = Coupling::new(puzzle) else {
+        return general::sample(puzzle, &mut random, how_many, control);
+    };
+    let Some(extremes) = coupling.extremes(control)? else { return Ok(Vec::new()) };
+    let keys: Vec<[u8; 32]> = (0..how_many).map(|_| random.random()).collect();
+    keys.into_par_iter().map(|key| coupling.sample(&extremes, key, control)).collect()
+}

@@ -1,0 +1,1 @@
+//! The flips between a tiling and the lowest one.

@@ -1,0 +1,36 @@
+//! The choice of an engine.
+
+use tilecount_search::Problem;
+use tilecount_search::count::{Engine, Method};
+use tilecount_search::order::Order;
+
+use crate::common::{control, problem};
+
+fn choose(problem: &Problem) -> Method {
+    Method::choose(problem, &Default::default(), &control()).unwrap()
+}
+
+#[test]
+fn each_kind_of_problem_gets_the_engine_that_suits_it() {
+    for (board, tiles, engine) in [
+        ("30x30", "domino", Engine::Determinant),
+        ("8x8", "tetrominoes", Engine::Frontier),
+        ("6x10", "pentominoes=1", Engine::Dfs),
+        ("6x6x6", "1x2x4", Engine::Dfs),
+        ("15x15", "I5", Engine::Dfs),
+        ("5x500", "I5", Engine::Frontier),
+        ("6x8", "tetrominoes=0..3", Engine::Dfs),
+        ("13x13", "monomino=1,L3", Engine::Frontier),
+    ] {
+        let method = choose(&problem(board, tiles));
+        assert_eq!(method.engine(), Some(engine), "{board} {tiles}");
+    }
+}
+
+#[test]
+fn an_index_that_is_quickly_built_still_races_the_other_orders() {
+    let problem = problem("15x15", "trominoes,monomino=0..1");
+    assert_eq!(Order::likely_best(&problem).name, "rows");
+    let method = choose(&problem);
+    assert_eq!(method.order(), Some("diagonals"));
+}

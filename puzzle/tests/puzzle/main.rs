@@ -1,0 +1,14 @@
+//! Engines and questions against naive counters. It is one program, since each costs a link.
+
+mod agreement;
+mod auto;
+mod common;
+mod covers;
+mod determinant;
+mod dfs;
+mod explain;
+mod frontier;
+mod reach;
+mod rules;
+mod tilings;
+mod weighted;

@@ -1,0 +1,1 @@
+//! Weighted sums against naive enumeration.

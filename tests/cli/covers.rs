@@ -1,0 +1,1 @@
+//! Graphs and exact covers as boards.

@@ -1,0 +1,1 @@
+//! The supported Rust API.

@@ -1,0 +1,1 @@
+//! Two-cell tiles on every grid and surface.

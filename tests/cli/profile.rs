@@ -1,0 +1,1 @@
+//! `tilecount profile`.
