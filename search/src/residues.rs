@@ -1,7 +1,7 @@
 //! Counts as residues modulo word-sized primes.
 
-use num_bigint::BigUint;
-use num_traits::{One, ToPrimitive, Zero};
+use num_bigint::{BigInt, BigUint, Sign};
+use num_traits::{One, ToPrimitive};
 
 /// `a * b` modulo `modulus`.
 pub fn multiply(a: u64, b: u64, modulus: u64) -> u64 {
@@ -19,6 +19,17 @@ pub fn power(base: u64, exponent: u64, modulus: u64) -> u64 {
 /// `value` modulo `modulus`.
 pub fn reduce(value: &BigUint, modulus: u64) -> u64 {
     (value % modulus).to_u64().expect("a remainder is below its modulus")
+}
+
+/// `value` modulo `modulus`, from 0 up whatever its sign.
+pub fn reduce_signed(value: &BigInt, modulus: u64) -> u64 {
+    let rest = reduce(value.magnitude(), modulus);
+    if value.sign() == Sign::Minus { (modulus - rest) % modulus } else { rest }
+}
+
+/// The inverse of `value` modulo `prime`, by Fermat's little theorem.
+pub fn inverse(value: u64, prime: u64) -> u64 {
+    power(value, prime - 2, prime)
 }
 
 /// Miller–Rabin with the first twelve primes as bases, which is exact below 2^64.
@@ -53,14 +64,42 @@ pub fn enough_for(bits: u64, primes: impl Iterator<Item = u64>) -> Vec<u64> {
 
 /// The least number with these `(prime, residue)` pairs, by the Chinese remainder theorem.
 pub fn combine(residues: impl IntoIterator<Item = (u64, u64)>) -> BigUint {
-    let (mut value, mut product) = (BigUint::zero(), BigUint::one());
-    for (prime, residue) in residues {
-        let gap = u128::from(residue) + u128::from(prime - reduce(&value, prime));
-        let inverse = power(reduce(&product, prime), prime - 2, prime);
-        value += &product * multiply((gap % u128::from(prime)) as u64, inverse, prime);
-        product *= prime;
+    let pairs: Vec<(u64, u64)> = residues.into_iter().collect();
+    let product: BigUint = pairs.iter().map(|pair| pair.0).product();
+    let terms = pairs.iter().map(|&(prime, residue)| unit(&product, prime) * residue);
+    terms.sum::<BigUint>() % product
+}
+
+/// The number that is 1 modulo `prime`, and 0 modulo the other factors of `product`.
+fn unit(product: &BigUint, prime: u64) -> BigUint {
+    let others = product / prime;
+    inverse(reduce(&others, prime), prime) * others
+}
+
+/// [`combine`] for many numbers over the same primes. It holds a number of full length for each.
+pub struct Combiner {
+    units: Vec<BigUint>,
+    product: BigUint,
+}
+
+impl Combiner {
+    /// For these distinct primes.
+    pub fn new(primes: &[u64]) -> Self {
+        let product = primes.iter().product();
+        Self { units: primes.iter().map(|&prime| unit(&product, prime)).collect(), product }
     }
-    value
+
+    /// The least number with a residue for each prime in turn.
+    pub fn least(&self, residues: impl IntoIterator<Item = u64>) -> BigUint {
+        let terms = self.units.iter().zip(residues).map(|(unit, residue)| unit * residue);
+        terms.sum::<BigUint>() % &self.product
+    }
+
+    /// The same for a number that may be negative: the one nearest to zero.
+    pub fn signed(&self, residues: impl IntoIterator<Item = u64>) -> BigInt {
+        let least = self.least(residues);
+        if &least << 1 > self.product { -BigInt::from(&self.product - least) } else { least.into() }
+    }
 }
 
 #[cfg(test)]
@@ -81,6 +120,9 @@ mod tests {
         for limit in [1 << 20, u64::MAX] {
             let primes = enough_for(number.bits(), primes_below(limit));
             assert_eq!(combine(primes.iter().map(|&p| (p, reduce(&number, p)))), number);
+            let negative = -BigInt::from(&number >> 1);
+            let residues = primes.iter().map(|&p| reduce_signed(&negative, p));
+            assert_eq!(Combiner::new(&primes).signed(residues), negative);
         }
     }
 }
