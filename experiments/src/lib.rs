@@ -4,9 +4,8 @@
 //! is the `tilecount` crate.
 
 pub mod experiment;
-mod plot;
 pub mod profile;
 pub mod sweep;
-mod table;
 
-pub use table::Table;
+use tilecount_formats::plot;
+pub use tilecount_formats::table::Table;
