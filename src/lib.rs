@@ -11,16 +11,23 @@
 //! # Ok::<(), tilecount::Error>(())
 //! ```
 //!
+//! A [`Board`], [`Tiles`] and [`Rules`] make a [`Puzzle`], whose methods answer every other question
+//! within [`Limits`].
+//!
 //! [`State`], [`step`] and [`run`] are the model behind `tilecount reach`: a set of covered squares,
 //! one legal placement, and a list of them.
 //!
 //! This crate is the supported API, and later releases only add to it. The `tilecount-*` crates
-//! beneath it are internal. Counts run on the current [rayon] pool.
+//! beneath it are internal. Work runs on the current [rayon] pool, and nothing prints. The default
+//! feature `cli` holds the command line, which `default-features = false` leaves out.
 
 mod api;
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod commands;
 
-pub use api::{Board, Error, ErrorKind, Options, Orient, Tiles, count, count_with};
-pub use num_bigint::BigUint;
-pub use tilecount_puzzle::reach::{
-    BoardTooLarge, Domino, RunError, Square, State, StepError, run, step,
-};
+pub use api::*;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::command_line;

@@ -58,9 +58,11 @@ impl Control {
         }
     }
 
-    /// Stops `limit` from now, unless it would stop sooner anyway.
-    pub fn with_timeout(mut self, limit: Duration) -> Self {
-        self.deadline = self.deadline.into_iter().chain(Instant::now().checked_add(limit)).min();
+    /// Stops `limit` from now, if there is one, unless it would stop sooner anyway.
+    pub fn with_timeout(mut self, limit: impl Into<Option<Duration>>) -> Self {
+        if let Some(end) = limit.into().and_then(|limit| Instant::now().checked_add(limit)) {
+            self.deadline = Some(self.deadline.map_or(end, |deadline| deadline.min(end)));
+        }
         self
     }
 
@@ -170,18 +172,22 @@ impl Drop for Reservation {
     }
 }
 
-/// What the machine has free, or what this process's control group allows if that is less.
+/// What the machine has free, or what this process's control group has left if that is less.
 fn free_memory() -> u64 {
     const WHEN_UNKNOWN: u64 = 4 << 30;
     let mut system = System::new();
     system.refresh_memory();
-    let group = sysinfo::get_current_pid().ok().and_then(|pid| {
+    let own_group = sysinfo::get_current_pid().ok().and_then(|pid| {
         let (this, nothing) = (ProcessesToUpdate::Some(&[pid]), ProcessRefreshKind::nothing());
         system.refresh_processes_specifics(this, false, nothing.without_tasks());
         system.process(pid)?.cgroup_limits()
     });
-    let limits = [Some(system.available_memory()), group.map(|limits| limits.total_memory)];
-    limits.into_iter().flatten().filter(|&bytes| bytes > 0).min().unwrap_or(WHEN_UNKNOWN)
+    // A container may have its group mounted as the root, under a name that is not there.
+    let group = own_group.or_else(|| system.cgroup_limits());
+    // A group's cached files give way, so only its resident memory counts as used.
+    let left = group.map(|group| group.total_memory.saturating_sub(group.rss));
+    let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    machine.into_iter().chain(left).min().unwrap_or(WHEN_UNKNOWN)
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use super::Error;
 
 /// The cells to be tiled.
 #[derive(Clone, Debug)]
-pub struct Board(pub(super) Region);
+pub struct Board(Region);
 
 impl Board {
     /// A flat board with no holes.
@@ -38,6 +38,15 @@ impl Board {
         Err(Error::new(tilecount_search::Error::input(format!(
             "the board has no cell {row},{column}"
         ))))
+    }
+
+    pub(crate) fn of(region: Region) -> Self {
+        Self(region)
+    }
+
+    /// Fails for a graph.
+    pub(crate) fn region(&self) -> Result<&Region, Error> {
+        Ok(&self.0)
     }
 
     /// The number of cells.

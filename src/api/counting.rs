@@ -1,11 +1,9 @@
 use std::time::Duration;
 
 use num_bigint::BigUint;
-use tilecount_puzzle::Puzzle;
-use tilecount_puzzle::Rules;
-use tilecount_search::{Control, count as engines};
+use tilecount_search::count as engines;
 
-use super::{Board, Error, Tiles};
+use super::{Board, Error, Limits, Puzzle, Rules, Tiles};
 
 /// What to count, and within which limits. Start from the default and set the fields you need.
 #[derive(Clone, Debug, Default)]
@@ -41,11 +39,16 @@ pub fn count(board: &Board, tiles: &Tiles) -> Result<BigUint, Error> {
 /// ```
 pub fn count_with(board: &Board, tiles: &Tiles, options: &Options) -> Result<BigUint, Error> {
     let Options { distinct, tatami, modulus, max_memory, timeout } = options.clone();
-    let control = max_memory.map_or_else(Control::default, Control::new);
-    let control = timeout.into_iter().fold(control, Control::with_timeout);
-    let rules = Rules { tatami, ..Rules::default() };
-    let problem =
-        Puzzle::with_rules(&board.0, &tiles.on(&board.0)?, &rules, &control).map_err(Error::new)?;
+    let mut limits = Limits::default().start_clock();
+    if let Some(bytes) = max_memory {
+        limits = limits.max_memory(bytes);
+    }
+    if let Some(timeout) = timeout {
+        limits = limits.timeout(timeout);
+    }
+    let mut rules = Rules::default();
+    rules.tatami = tatami;
+    let puzzle = Puzzle::with_rules(board, tiles, &rules, &limits)?;
     let options = engines::Options { distinct, modulus, ..Default::default() };
-    engines::count(&problem, &options, &control).map(|counted| counted.total).map_err(Error::new)
+    Ok(engines::count(puzzle.inner(), &options, &limits.control())?.total)
 }

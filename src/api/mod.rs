@@ -1,11 +1,34 @@
-//! Thin wrappers that keep the internal crates' types out of the supported API.
+//! The supported API: thin wrappers over the internal crates.
 
 mod board;
 mod counting;
 mod error;
+mod explain;
+mod export;
+mod limits;
+mod profile;
+mod puzzle;
+mod reach;
+mod remark;
+mod sweep;
 mod tiles;
+mod tiling;
+mod tour;
 
 pub use board::Board;
-pub use counting::{Options, count, count_with};
+pub use counting::*;
 pub use error::{Error, ErrorKind};
-pub use tiles::{Orient, Tiles};
+pub use limits::Limits;
+pub use num_bigint::{BigInt, BigUint};
+pub use num_rational::BigRational;
+pub use puzzle::Puzzle;
+pub use remark::Remark;
+pub use tilecount_bitboard::Grid;
+pub use tilecount_puzzle::Rules;
+pub use tilecount_puzzle::reach::{
+    BoardTooLarge, Domino, RunError, Square, State, StepError, run, step,
+};
+pub use tiles::*;
+pub use tiling::{Tile, Tiling};
+#[allow(unused_imports)]
+pub use {explain::*, export::*, profile::*, reach::*, sweep::*, tour::*};

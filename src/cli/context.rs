@@ -7,10 +7,15 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use serde::Serialize;
-use tilecount_search::Control;
+use tilecount_search::{Control, Reservation};
 
 use super::progress::Progress;
-use super::{Failure, Outcome, units};
+use super::watch::{self, Watch};
+use super::{Failure, Outcome, process, units};
+use crate::Limits;
+
+/// What the program's code and stacks keep resident, and the allocator's small change.
+const PROGRAM_BYTES: u64 = 10 << 20;
 
 /// Searches recurse once for each tile or variable. Only the pages that are touched cost memory.
 const STACK_BYTES: usize = 256 << 20;
@@ -32,6 +37,29 @@ pub struct GlobalArgs {
     quiet: bool,
 }
 
+impl GlobalArgs {
+    fn limits(&self, progress: &Arc<Progress>) -> Limits {
+        let (quiet, bar) = (self.quiet, progress.clone());
+        let mut limits = Limits::default().start_clock().on_remark(move |remark| {
+            if remark.is_warning() || !quiet {
+                let label = if remark.is_warning() { "warning: " } else { "" };
+                let _ = bar.suspend(|| writeln!(io::stderr(), "{label}{}", remark.text));
+            }
+        });
+        if let Some(bytes) = self.max_memory {
+            limits = limits.max_memory(bytes);
+        }
+        if let Some(timeout) = self.timeout {
+            limits = limits.timeout(timeout);
+        }
+        if !quiet && io::stderr().is_terminal() {
+            let bar = progress.clone();
+            limits = limits.on_progress(move |phase, done| bar.report(phase, done));
+        }
+        limits
+    }
+}
+
 /// The output formats of a command that has no table to print.
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -42,58 +70,83 @@ pub enum Format {
 
 /// What a command runs in.
 pub struct Context {
-    /// The limits for the whole command.
+    /// The limits for the whole command. Its remarks go to standard error.
+    pub limits: Limits,
     pub control: Control,
-    /// The same without the time limit, for commands that apply it to each of many counts.
     pub untimed: Control,
-    /// What `--timeout` gave.
     pub timeout: Option<Duration>,
-    quiet: bool,
     progress: Arc<Progress>,
+    watch: Arc<Watch>,
     pool: rayon::ThreadPool,
+    _program: Reservation,
 }
 
 impl Context {
-    pub fn start(args: &GlobalArgs) -> Outcome<Self> {
+    /// A command whose limits are for each of many counts is not ended when one passes them.
+    pub fn start(args: &GlobalArgs, limits_each_count: bool) -> Outcome<Self> {
+        let no_threads =
+            |error: &dyn Display| Failure::input(format!("cannot start the threads: {error}"));
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(args.threads.map_or(0, usize::from))
             .stack_size(STACK_BYTES)
             .build()
-            .map_err(|error| Failure::input(format!("cannot start the threads: {error}")))?;
+            .map_err(|error| no_threads(&error))?;
         let progress = Arc::new(Progress::new());
-        let mut untimed = args.max_memory.map_or_else(Control::default, Control::new);
-        if !args.quiet && io::stderr().is_terminal() {
-            untimed = untimed.with_observer(Some(progress.clone()));
+        let limits = args.limits(&progress);
+        let control = limits.control();
+        let budget = control.budget();
+        process::return_freed_blocks(budget);
+        // A budget hardly larger than the program could never hold, and is left to the engine.
+        let program = PROGRAM_BYTES.min(budget.saturating_sub(2 * PROGRAM_BYTES) / 2);
+        // Under Python, the interpreter is already resident.
+        let host = watch::resident_bytes().saturating_sub(PROGRAM_BYTES);
+        let most_resident =
+            budget.saturating_add(budget / 12 + 2 * (PROGRAM_BYTES - program) + host);
+        let watch = Watch::start(limits.clone(), most_resident, progress.clone())
+            .map_err(|error| no_threads(&error))?;
+        if limits_each_count {
+            watch.stand_down();
         }
-        let control = args.timeout.into_iter().fold(untimed.clone(), Control::with_timeout);
-        Ok(Self { control, untimed, timeout: args.timeout, quiet: args.quiet, progress, pool })
+        let untimed = limits.for_each_count().0.clone();
+        let _program = control.reserve(program)?;
+        Ok(Self {
+            limits,
+            control,
+            untimed,
+            timeout: args.timeout,
+            progress,
+            watch,
+            pool,
+            _program,
+        })
     }
 
-    /// Runs `command` on the threads that were asked for.
-    pub fn enter(&self, command: impl FnOnce() -> Outcome + Send) -> Outcome {
+    /// Runs `command` on the threads that were asked for, and gives the exit status.
+    pub fn enter(&self, command: impl FnOnce() -> Outcome + Send) -> u8 {
         let outcome = self.pool.install(command);
+        self.watch.stand_down();
         self.progress.clear();
-        outcome
+        let status = outcome.map_or_else(Failure::report, |()| 0);
+        self.watch.finish();
+        status
     }
 
-    /// Turns SIGINT and SIGTERM into an interrupt of `control`, for a command with work to save.
+    /// For a command with work to save: a signal cancels it, and a limit is left to it.
     pub fn catch_signals(&self) {
-        let control = self.control.clone();
-        if let Err(error) = ctrlc::set_handler(move || control.interrupt()) {
+        self.watch.stand_down();
+        if let Err(error) = self.watch.catch_signals() {
             self.warn(format_args!("a signal will end the run without saving: {error}"));
         }
     }
 
     /// Says what was understood, on standard error, unless `--quiet` was given.
     pub fn note(&self, message: impl Display) {
-        if !self.quiet {
-            let _ = self.progress.suspend(|| writeln!(io::stderr(), "{message}"));
-        }
+        self.limits.note(message);
     }
 
     /// Warns on standard error.
     pub fn warn(&self, message: impl Display) {
-        let _ = self.progress.suspend(|| writeln!(io::stderr(), "warning: {message}"));
+        self.limits.warn(message);
     }
 
     /// Buffered standard output, for long results. Flush it, or a failed write goes unseen.

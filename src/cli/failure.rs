@@ -1,7 +1,6 @@
 //! How a command fails, and the exit status that says so.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use tilecount_bitboard::InputError;
 use tilecount_search::Error;
@@ -25,6 +24,12 @@ impl From<InputError> for Failure {
     }
 }
 
+impl From<crate::Error> for Failure {
+    fn from(error: crate::Error) -> Self {
+        Self::Search(error.0)
+    }
+}
+
 impl Failure {
     /// Bad input, with a message that names the cause.
     pub fn input(message: impl Into<String>) -> Self {
@@ -32,10 +37,10 @@ impl Failure {
     }
 
     /// Prints the failure, and gives the status to exit with.
-    pub fn report(self) -> ExitCode {
+    pub fn report(self) -> u8 {
         let (status, hint) = match &self {
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-                return ExitCode::SUCCESS;
+                return 0;
             }
             Self::Search(Error::Check(_)) => (1, ""),
             Self::Search(Error::Input(_) | Error::Io(_) | Error::Declined(_)) | Self::Output(_) => {
@@ -46,6 +51,6 @@ impl Failure {
             Self::Search(Error::Interrupted) => (130, ""),
         };
         let _ = writeln!(io::stderr(), "error: {self}{hint}");
-        ExitCode::from(status)
+        status
     }
 }

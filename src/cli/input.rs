@@ -5,7 +5,7 @@ use tilecount_bitboard::{Copies, Orient, Piece, Region, Surface, TileSet};
 use tilecount_formats::read::{self, BoardOptions, Input, Reading};
 use tilecount_puzzle::Puzzle;
 use tilecount_puzzle::Rules;
-use tilecount_search::{Reservation, runs};
+use tilecount_search::Reservation;
 
 use super::{Context, Outcome};
 
@@ -50,6 +50,11 @@ impl BoardArgs {
                 InputArg::Vax => Input::Vax,
             }),
         }
+    }
+
+    /// The board, after saying on standard error what was understood.
+    pub fn board(&self, context: &Context) -> Outcome<crate::Board> {
+        self.read(context).map(crate::Board::of)
     }
 
     /// The region, after saying on standard error what was understood.
@@ -133,12 +138,17 @@ pub struct ProblemArgs {
 }
 
 impl ProblemArgs {
+    /// The puzzle, after saying on standard error what was understood.
+    pub fn puzzle(&self, context: &Context) -> Outcome<crate::Puzzle> {
+        Ok(crate::Puzzle::of(self.read(context)?.0))
+    }
+
     /// The problem, and its claim on the memory budget.
     pub fn read(&self, context: &Context) -> Outcome<(Puzzle, Reservation)> {
         let (region, tiles) = self.puzzle.read(context)?;
         let rules = Rules { tatami: self.tatami, ..Rules::default() };
         let problem = Puzzle::with_rules(&region, &tiles, &rules, &context.control)?;
-        let memory = runs::claim_overhead(&context.control)?;
+        let memory = context.control.reserve(0)?;
         Ok((problem, memory))
     }
 }

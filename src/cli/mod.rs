@@ -1,4 +1,4 @@
-//! What the commands share: flags, limits, output and errors.
+//! The command line's shell: flags, limits, output and errors.
 
 mod context;
 pub mod counting;
@@ -6,9 +6,48 @@ pub mod draw;
 mod failure;
 pub mod hole_map;
 pub mod input;
+mod process;
 mod progress;
 pub mod tilings;
 mod units;
+mod watch;
+
+use std::ffi::OsString;
+
+use clap::Parser;
 
 pub use context::{Context, Format, GlobalArgs};
 pub use failure::{Failure, Outcome};
+
+/// Counts the tilings of any region, exactly
+#[derive(Parser)]
+#[command(name = "tilecount", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: crate::commands::Command,
+    #[command(flatten)]
+    global: GlobalArgs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  tilecount count 8x8
+  tilecount count 6x10 --tiles pentominoes=1 --distinct
+  tilecount reach mutilated:8";
+
+/// Runs the program and gives its exit status. The first argument is the program's name.
+///
+/// It takes over the process: it catches signals, tunes the allocator and may exit.
+pub fn command_line(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let Cli { command, global } = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            let _ = usage.print();
+            return usage.exit_code() as u8;
+        }
+    };
+    match Context::start(&global, command.limits_each_count()) {
+        Ok(context) => context.enter(|| command.run(&context)),
+        Err(failure) => failure.report(),
+    }
+}

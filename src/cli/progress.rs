@@ -4,9 +4,8 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
-use tilecount_search::Observer;
 
-const PATIENCE: Duration = Duration::from_secs(1);
+const SHOWN_AFTER: Duration = Duration::from_secs(1);
 const TICKS: u64 = 10_000;
 
 pub struct Progress {
@@ -48,10 +47,9 @@ impl Progress {
             *phase = None;
         }
     }
-}
 
-impl Observer for Progress {
-    fn progress(&self, name: &'static str, done: f64) {
+    /// Moves the bar of the phase `name`.
+    pub fn report(&self, name: &'static str, done: f64) {
         let Ok(mut current) = self.phase.try_lock() else { return };
         current.take_if(|phase| phase.name != name || done < phase.first);
         let phase = current.get_or_insert_with(|| Phase {
@@ -60,7 +58,7 @@ impl Observer for Progress {
             first: done,
             bar: None,
         });
-        if self.started.elapsed() < PATIENCE {
+        if self.started.elapsed() < SHOWN_AFTER {
             return;
         }
         let left = phase.started.elapsed().as_secs_f64() * (1.0 - done) / (done - phase.first);

@@ -24,7 +24,12 @@ impl Args {
     pub fn run(&self, context: &Context) -> Outcome {
         // The generator panics if a write fails, so it gets a buffer and not a pipe.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut crate::Cli::command(), "tilecount", &mut script);
+        clap_complete::generate(
+            self.shell,
+            &mut crate::cli::Cli::command(),
+            "tilecount",
+            &mut script,
+        );
         let script = String::from_utf8_lossy(&script);
         match self.format {
             Format::Text => context.print(script.trim_end()),

@@ -58,7 +58,6 @@ impl Args {
         let (region, tiles) = self.puzzle.read(context)?;
         let rules = Rules { tatami: self.counting.tatami, by: Vec::from_iter(self.by.clone()) };
         let problem = Puzzle::with_rules(&region, &tiles, &rules, &context.control)?;
-        let _overhead = runs::claim_overhead(&context.control)?;
         if problem.geometry().is_some_and(|geometry| !geometry.areas_can_match()) {
             context.warn(format_args!(
             "no allowed numbers of these tiles add up to the board's area of {}, so the count is 0",

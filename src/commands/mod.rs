@@ -38,6 +38,11 @@ pub enum Command {
 }
 
 impl Command {
+    /// Whether a limit ends one of many counts, and the command goes on to the next.
+    pub fn limits_each_count(&self) -> bool {
+        matches!(self, Self::Sweep(_) | Self::Profile(_) | Self::Experiment(_))
+    }
+
     pub fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Count(args) => args.run(context),

@@ -1,0 +1,1 @@
+//! Puzzles in the forms that other solvers read.

@@ -1,0 +1,1 @@
+//! What pruning rules cut, and what they cost.

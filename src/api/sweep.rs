@@ -1,0 +1,1 @@
+//! Counts over a family of puzzles.

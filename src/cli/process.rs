@@ -1,0 +1,39 @@
+//! What the program asks of the C library. The rest of the crate leaves the process alone.
+#![allow(unsafe_code)]
+
+use std::ffi::c_int;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+/// glibc keeps freed blocks of up to 32 MiB for each thread, which put peaks as much as 40% over
+/// a small budget. Reusing them is faster, so only blocks that matter to this budget go back.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub fn return_freed_blocks(budget: u64) {
+    let threshold = (budget / 512).max(128 << 10);
+    if threshold < 8 << 20 {
+        // SAFETY: the function takes no pointer, and locks the heap.
+        unsafe { libc::mallopt(libc::M_MMAP_THRESHOLD, threshold as c_int) };
+    }
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+pub fn return_freed_blocks(_budget: u64) {}
+
+/// The signals that ask a run to stop. A hang-up is not one if it is ignored, as under `nohup`.
+#[cfg(unix)]
+pub fn stop_signals() -> Vec<c_int> {
+    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills it in.
+    let on_hang_up = unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut action);
+        action.sa_sigaction
+    };
+    let mut signals = vec![SIGINT, SIGTERM];
+    signals.extend((on_hang_up != libc::SIG_IGN).then_some(libc::SIGHUP));
+    signals
+}
+
+#[cfg(not(unix))]
+pub fn stop_signals() -> Vec<c_int> {
+    vec![SIGINT, SIGTERM]
+}
