@@ -1,5 +1,6 @@
 //! The flags that every command takes, and the surroundings that they set up.
 
+use std::env;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::Arc;
@@ -7,6 +8,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use serde::Serialize;
+use tilecount_formats::draw::Screen;
 use tilecount_search::{Control, Reservation};
 
 use super::progress::Progress;
@@ -147,6 +149,16 @@ impl Context {
     /// Warns on standard error.
     pub fn warn(&self, message: impl Display) {
         self.limits.warn(message);
+    }
+
+    /// What standard output can show, if it is a terminal.
+    pub fn screen(&self) -> Option<Screen> {
+        let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        let is_dumb = env::var_os("TERM").is_some_and(|name| name == "dumb");
+        io::stdout().is_terminal().then(|| Screen {
+            columns: console::Term::stdout().size().1.into(),
+            has_colour: !is_refused && !is_dumb,
+        })
     }
 
     /// Buffered standard output, for long results. Flush it, or a failed write goes unseen.
