@@ -1,1 +1,106 @@
-//! Graphs and exact covers as files.
+//! Graphs and bare exact covers: puzzles that have no board.
+//!
+//! Every form becomes a [`Cover`]. A reader accounts for each word of its file or refuses it.
+//!
+//! ```
+//! use tilecount_formats::cover::{Form, parse};
+//! use tilecount_search::Control;
+//!
+//! let square = parse("a b\nb c\nc d\nd a", Form::Edges, Some("edge,vertex"), &Control::default())?;
+//! assert_eq!((square.cover.items.len(), square.cover.options.len()), (4, 8));
+//! assert_eq!(square.cover.option_text(1), "b c");
+//! # Ok::<(), tilecount_search::Error>(())
+//! ```
+
+mod dimacs;
+mod dlx;
+mod edges;
+mod graph;
+mod graph6;
+mod model;
+mod text;
+
+use std::path::Path;
+
+use tilecount_search::{Control, Error, Result};
+
+use crate::read;
+pub use graph::Graph;
+pub use model::{Cover, Entry, Item, Kind, Role};
+pub use text::rational;
+
+/// Bytes in a graph or DLX file.
+pub const MAX_BYTES: usize = 20 << 20;
+
+/// Vertices of a graph, or items of a DLX file.
+pub const MAX_ITEMS: usize = 1 << 20;
+
+/// Edges of a graph, or options of a DLX file.
+pub const MAX_OPTIONS: usize = 1 << 22;
+
+/// The form of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// One graph in McKay's graph6.
+    Graph6,
+    /// A `p edge` line and `e` lines.
+    Dimacs,
+    /// Two labels and perhaps a weight on each line.
+    Edges,
+    /// Items and options, as Knuth's programs read them.
+    Dlx,
+}
+
+/// A cover, and what its reader has to say.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    /// What was read.
+    pub cover: Cover,
+    /// How the file was understood.
+    pub notes: Vec<String>,
+    /// Why it may have been meant otherwise.
+    pub warnings: Vec<String>,
+}
+
+/// Reads a file, or standard input for `-`. See [`parse`].
+pub fn read(path: &Path, form: Form, tiles: Option<&str>, control: &Control) -> Result<Reading> {
+    let text = read::read_text(path)?;
+    let _memory = control.reserve(text.len() as u64)?;
+    let source = Source::parse(&text, form, control).map_err(|error| match error {
+        Error::Input(error) => error.within(read::file_name(path)).into(),
+        other => other,
+    })?;
+    source.tiled(tiles)
+}
+
+/// Reads text whose lines end in `\n`. `tiles` is for graphs: see [`Graph::cover`].
+pub fn parse(text: &str, form: Form, tiles: Option<&str>, control: &Control) -> Result<Reading> {
+    Source::parse(text, form, control)?.tiled(tiles)
+}
+
+/// What a file holds, before any tiles are chosen.
+enum Source {
+    Graph(Graph),
+    Dlx(Reading),
+}
+
+impl Source {
+    fn parse(text: &str, form: Form, control: &Control) -> Result<Self> {
+        Ok(match form {
+            Form::Graph6 => Self::Graph(graph6::read(text, control)?),
+            Form::Dimacs => Self::Graph(dimacs::read(text, control)?),
+            Form::Edges => Self::Graph(edges::read(text, control)?),
+            Form::Dlx => Self::Dlx(dlx::read(text, control)?),
+        })
+    }
+
+    fn tiled(self, tiles: Option<&str>) -> Result<Reading> {
+        match (self, tiles) {
+            (Self::Graph(graph), _) => graph.cover(tiles),
+            (Self::Dlx(reading), None) => Ok(reading),
+            (Self::Dlx(_), Some(_)) => {
+                Err(Error::input("--tiles means nothing for a DLX file, which lists its options"))
+            }
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! The order in which an engine passes the cells. It matters more than any tuning.
 
+mod adjacency;
 mod cost;
 
 use std::fmt;
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::problem::CellId;
 use crate::{Error, Problem, Result};
+pub use adjacency::adjacency;
 
 /// A way to scan any board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

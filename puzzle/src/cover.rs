@@ -1,1 +1,0 @@
-//! Graphs and bare exact covers as problems.
