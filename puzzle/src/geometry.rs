@@ -31,6 +31,8 @@ pub struct Geometry {
     pub cells: Vec<Cell>,
     /// One for each placement of a tile, ascending. Any later placement leaves one cell empty.
     pub labels: Vec<Label>,
+    /// For each piece, the budget that limits its copies, if it needs one.
+    pub piece_budgets: Vec<Option<BudgetId>>,
     /// The budgets of the tatami rule.
     pub(crate) corners: Range<BudgetId>,
     ids: Vec<Option<CellId>>,
@@ -44,7 +46,16 @@ impl Geometry {
         for (&cell, id) in cells.iter().zip(0..) {
             ids[region.size().index(cell).expect("a region's cells are in its box")] = Some(id);
         }
-        Self { region, tiles, rules, cells, labels: Vec::new(), corners: 0..0, ids }
+        Self {
+            region,
+            tiles,
+            rules,
+            cells,
+            labels: Vec::new(),
+            piece_budgets: Vec::new(),
+            corners: 0..0,
+            ids,
+        }
     }
 
     /// The cell at a position of the unrolled surface.

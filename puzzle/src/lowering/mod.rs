@@ -56,6 +56,11 @@ pub(crate) fn lower(
         }
     }
     geometry.labels = labels;
+    let is_own = |taken: &&Use| {
+        rules.by.is_empty() || piece_uses.iter().flatten().any(|other| other.budget > taken.budget)
+    };
+    geometry.piece_budgets =
+        piece_uses.iter().map(|uses| uses.iter().find(is_own).map(|taken| taken.budget)).collect();
     geometry.corners = corners.map_or(0..0, |corners| corners.ids);
     if !geometry.areas_can_match() {
         builder.refute();

@@ -28,7 +28,7 @@ impl Method {
             (None, order) => auto::choose(problem, order, control),
             (Some(Engine::Dfs), order) => {
                 let Options { rules, no_memo, .. } = *options;
-                Ok(Self::Dfs(dfs::Options { rules, no_memo, order, modulus: None }))
+                Ok(Self::Dfs(dfs::Options { rules, no_memo, order, ..Default::default() }))
             }
             (Some(Engine::Frontier), Some(order)) => {
                 Index::new(problem, order, control).map(Self::from)
