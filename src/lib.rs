@@ -30,4 +30,4 @@ mod commands;
 pub use api::*;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::command_line;
+pub use cli::{command_line, units};

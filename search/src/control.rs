@@ -18,11 +18,23 @@ pub trait Observer: Send + Sync {
 #[derive(Clone)]
 pub struct Control {
     deadline: Option<Instant>,
-    interrupted: Arc<AtomicBool>,
+    interrupt: Arc<Interrupt>,
     pool: Arc<Pool>,
     observer: Option<Arc<dyn Observer>>,
     /// Where this work starts within the whole, and its share of the whole.
     span: (f64, f64),
+}
+
+#[derive(Default)]
+struct Interrupt {
+    is_raised: AtomicBool,
+    parent: Option<Arc<Self>>,
+}
+
+impl Interrupt {
+    fn is_raised(&self) -> bool {
+        self.is_raised.load(Relaxed) || self.parent.as_deref().is_some_and(Self::is_raised)
+    }
 }
 
 struct Pool {
@@ -51,7 +63,7 @@ impl Control {
     pub fn new(budget: u64) -> Self {
         Self {
             deadline: None,
-            interrupted: Arc::default(),
+            interrupt: Arc::default(),
             pool: Pool::new(budget),
             observer: None,
             span: (0.0, 1.0),
@@ -82,14 +94,20 @@ impl Control {
         Self { span: (self.span.0 + index as f64 * share, share), ..self.clone() }
     }
 
+    /// A clone that can be interrupted alone. An interrupt of this one still reaches it.
+    pub fn branch(&self) -> Self {
+        let interrupt = Interrupt { is_raised: false.into(), parent: Some(self.interrupt.clone()) };
+        Self { interrupt: Arc::new(interrupt), ..self.clone() }
+    }
+
     /// Makes every later [`Control::check`] fail, in all clones.
     pub fn interrupt(&self) {
-        self.interrupted.store(true, Relaxed);
+        self.interrupt.is_raised.store(true, Relaxed);
     }
 
     /// Fails if the work should stop. It reads the clock, so call it about once a millisecond.
     pub fn check(&self) -> Result<()> {
-        if self.interrupted.load(Relaxed) {
+        if self.interrupt.is_raised() {
             Err(Error::Interrupted)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Error::Timeout)
@@ -202,6 +220,16 @@ mod tests {
         assert_eq!(refused, Some(Error::Memory { needed: Bytes(110), budget: Bytes(100) }));
         drop(held);
         assert_eq!((control.available(), control.peak()), (100, 70));
+    }
+
+    #[test]
+    fn an_interrupt_reaches_branches_and_not_their_parent() {
+        let control = Control::new(0);
+        let (first, second) = (control.branch(), control.branch());
+        first.interrupt();
+        assert_eq!([&first, &second, &control].map(|one| one.check().is_ok()), [false, true, true]);
+        control.interrupt();
+        assert_eq!(second.check(), Err(Error::Interrupted));
     }
 
     #[test]

@@ -1,13 +1,16 @@
 //! One tiling, and the tiles in it.
 
-use serde::Serialize;
+use std::fmt;
+
+use serde::{Serialize, Serializer};
 use tilecount_bitboard::Surface;
+use tilecount_puzzle::figure;
 use tilecount_search::problem::PlacementId;
 
-use super::Puzzle;
+use super::{Error, Limits, Puzzle, Screen};
 
-/// One way to tile a puzzle.
-#[derive(Clone, Debug)]
+/// One way to tile a puzzle. It displays as a grid of labels, and serialises as its tiles.
+#[derive(Clone)]
 pub struct Tiling {
     puzzle: Puzzle,
     placements: Vec<PlacementId>,
@@ -17,10 +20,14 @@ pub struct Tiling {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Tile {
-    /// The name of the piece.
+    /// The name of the piece. In a graph it is `edge` or `vertex`, and in a DLX file `option`.
     pub piece: String,
     /// Row, column and, in a solid, layer. They run on past a joined edge, which shows the route.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cells: Vec<Vec<i32>>,
+    /// In place of cells, the vertices of a graph or the items of a DLX file.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<String>,
 }
 
 impl Tiling {
@@ -30,19 +37,69 @@ impl Tiling {
 
     /// The tiles that it lays.
     pub fn tiles(&self) -> impl Iterator<Item = Tile> + '_ {
-        self.placements.iter().filter_map(|&placement| self.puzzle.tile(placement as usize))
+        self.placements().filter_map(|placement| self.puzzle.tile(placement))
+    }
+
+    /// The same by their numbers for [`Puzzle::tile`], which is cheaper.
+    pub fn placements(&self) -> impl Iterator<Item = usize> + '_ {
+        let tiles = self.puzzle.placement_count();
+        self.placements.iter().map(|&placement| placement as usize).filter(move |&at| at < tiles)
+    }
+
+    /// A drawing for a terminal, or with no screen a grid of labels.
+    pub fn draw(&self, screen: Option<Screen>) -> String {
+        figure::tiling_text(self.puzzle.inner(), &self.placements, screen)
+    }
+
+    /// The text of an SVG file.
+    pub fn svg(&self) -> Result<String, Error> {
+        self.puzzle.svg(std::slice::from_ref(self), &Limits::default())
+    }
+}
+
+impl fmt::Display for Tiling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.draw(None))
+    }
+}
+
+impl fmt::Debug for Tiling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.tiles()).finish()
+    }
+}
+
+impl Serialize for Tiling {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.tiles())
     }
 }
 
 impl Puzzle {
-    /// `None` for a placement that only leaves a cell empty.
-    pub(crate) fn tile(&self, placement: usize) -> Option<Tile> {
+    /// The number of ways to lay one tile.
+    pub fn placement_count(&self) -> usize {
+        self.inner().geometry().map_or(0, |geometry| geometry.labels.len())
+    }
+
+    /// The tile of each placement below [`Puzzle::placement_count`].
+    pub fn tile(&self, placement: usize) -> Option<Tile> {
         let geometry = self.inner().geometry()?;
         let label = *geometry.labels.get(placement)?;
         let axes = if geometry.region.surface() == Surface::Space { 3 } else { 2 };
         Some(Tile {
             piece: geometry.tiles.pieces[label.piece as usize].name.clone(),
             cells: geometry.positions(label).map(|cell| cell.axes()[..axes].to_vec()).collect(),
+            items: Vec::new(),
         })
+    }
+
+    /// The text of an SVG file of these tilings of this puzzle, or of the bare board if there is none.
+    pub fn svg(&self, tilings: &[Tiling], limits: &Limits) -> Result<String, Error> {
+        if tilings.iter().any(|tiling| !std::ptr::eq(tiling.puzzle.inner(), self.inner())) {
+            return Err(Error::input("a puzzle draws only its own tilings"));
+        }
+        let mut panels: Vec<_> = tilings.iter().map(|tiling| tiling.placements.clone()).collect();
+        panels.resize(panels.len().max(1), Vec::new());
+        Ok(figure::tilings_svg(self.inner(), &panels, &limits.control())?)
     }
 }

@@ -3,13 +3,14 @@
 use std::env;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 use tilecount_formats::draw::Screen;
-use tilecount_search::{Control, Reservation};
+use tilecount_search::{Control, Reservation, files};
 
 use super::progress::Progress;
 use super::watch::{self, Watch};
@@ -176,6 +177,15 @@ impl Context {
 
     /// Prints a result as one line of JSON.
     pub fn print_json(&self, result: &impl Serialize) -> Outcome {
-        self.print(serde_json::to_string(result).map_err(io::Error::from)?)
+        let mut out = self.output();
+        serde_json::to_writer(&mut out, result).map_err(io::Error::from)?;
+        writeln!(out)?;
+        Ok(out.flush()?)
+    }
+
+    /// Writes a result to a file, whole or not at all.
+    pub fn save(&self, path: &Path, text: String) -> Outcome {
+        let end = if text.ends_with('\n') { "" } else { "\n" };
+        Ok(files::replace(path, |out| write!(out, "{text}{end}"))?)
     }
 }

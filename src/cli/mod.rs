@@ -8,8 +8,7 @@ pub mod hole_map;
 pub mod input;
 mod process;
 mod progress;
-pub mod tilings;
-mod units;
+pub mod units;
 mod watch;
 
 use std::ffi::OsString;

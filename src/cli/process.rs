@@ -28,9 +28,8 @@ pub fn stop_signals() -> Vec<c_int> {
         libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut action);
         action.sa_sigaction
     };
-    let mut signals = vec![SIGINT, SIGTERM];
-    signals.extend((on_hang_up != libc::SIG_IGN).then_some(libc::SIGHUP));
-    signals
+    let hang_up = (on_hang_up != libc::SIG_IGN).then_some(libc::SIGHUP);
+    hang_up.into_iter().chain([SIGINT, SIGTERM]).collect()
 }
 
 #[cfg(not(unix))]

@@ -5,15 +5,11 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use tilecount_puzzle::Geometry;
-use tilecount_puzzle::Puzzle;
-use tilecount_puzzle::tilings::{self, Listing};
-use tilecount_search::problem::PlacementId;
-
-use crate::cli::draw::{Picture, save_svg};
 use crate::cli::input::ProblemArgs;
-use crate::cli::tilings::{NO_TILING, Tile, geometry};
 use crate::cli::{Context, Format, Outcome};
+use crate::{Listing, Puzzle, Screen, Tiling};
+
+pub const NO_TILING: &str = "there is no tiling; `tilecount explain` says why";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,6 +29,19 @@ const MOST_FLUSHED: u64 = 10_000;
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
+    #[command(flatten)]
+    which: Which,
+    /// Also draw the tilings in this file
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    svg: Option<PathBuf>,
+    /// The form of the output
+    #[arg(long, value_enum, default_value_t, ignore_case = true, help_heading = "Output")]
+    format: Format,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Which tilings")]
+struct Which {
     /// Every tiling, once
     #[arg(long)]
     all: bool,
@@ -48,28 +57,21 @@ pub struct Args {
     /// Makes --random repeatable [default: a new one, which is reported]
     #[arg(long, value_name = "S", requires = "random")]
     seed: Option<u64>,
-    /// Also draw the tilings in this file
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
-    /// The form of the output
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    format: Format,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Outcome {
-        let (problem, _memory) = self.problem.read(context)?;
-        let seed = self.random.then(|| self.seed.unwrap_or_else(|| new_seed(context)));
-        let geometry = geometry(&problem);
-        let mut printer =
-            Printer { context, geometry, format: self.format, seed, printed: 0, out: None };
+        let (puzzle, which) = (self.problem.puzzle(context)?, &self.which);
+        let seed = which.random.then(|| which.seed.unwrap_or_else(|| new_seed(context)));
+        let (format, screen) = (self.format, context.screen());
+        let mut printer = Printer { context, screen, format, seed, printed: 0, out: None };
         let (mut printed, mut drawn) = (Ok(()), Vec::new());
-        let searched = self.search(&problem, seed, context, &mut |tiling| {
+        let searched = which.search(&puzzle, seed, context, |tiling| {
             if self.svg.is_some() && drawn.len() <= MOST_DRAWN {
-                drawn.push(tiling.to_vec());
+                drawn.push(tiling.clone());
             }
             if printed.is_ok() {
-                printed = printer.print(tiling);
+                printed = printer.print(&tiling);
             }
             // A reader that has left the pipe may still want the file.
             let is_wanted = printed.is_ok() || (1..=MOST_DRAWN).contains(&drawn.len());
@@ -81,33 +83,31 @@ impl Args {
                 context.warn(format_args!("only the first {MOST_DRAWN} tilings are drawn"));
                 drawn.pop();
             }
-            let _memory = Picture::reserve(&geometry.region, drawn.len(), &context.control)?;
-            let pictures = drawn.iter().map(|tiling| Picture::of_tiling(geometry, tiling));
-            save_svg(&path, &pictures.collect::<Vec<_>>())?;
+            // The tilings that were found before a time limit are still drawn.
+            let limits = context.limits.clone().start_clock();
+            context.save(&path, puzzle.svg(&drawn, &limits)?)?;
         }
         searched?;
         Ok(printed?)
     }
+}
 
+impl Which {
     fn search(
         &self,
-        problem: &Puzzle,
+        puzzle: &Puzzle,
         seed: Option<u64>,
         context: &Context,
-        visit: &mut (dyn FnMut(&[PlacementId]) -> ControlFlow<()> + Send),
+        visit: impl FnMut(Tiling) -> ControlFlow<()>,
     ) -> Outcome {
-        let control = &context.control;
         let limit = self.limit.or((!self.all && !self.distinct).then_some(1));
-        let tilings = match (seed, limit) {
-            (Some(seed), Some(limit)) => tilings::sample(problem, seed, limit as usize, control)?,
-            (_, Some(1)) => Vec::from_iter(tilings::find(problem, control)?),
-            _ => {
-                let listing = Listing { distinct: self.distinct, limit };
-                return Ok(tilings::list(problem, listing, control, visit)?);
-            }
-        };
-        let _ = tilings.iter().try_for_each(|tiling| visit(tiling));
-        Ok(())
+        if let (Some(seed), Some(limit)) = (seed, limit) {
+            let drawn = puzzle.sample(seed, limit as usize, &context.limits)?;
+            let _ = drawn.into_iter().try_for_each(visit);
+            return Ok(());
+        }
+        let listing = Listing { distinct: self.distinct, limit };
+        Ok(puzzle.for_each_tiling(listing, &context.limits, visit)?)
     }
 }
 
@@ -121,7 +121,7 @@ fn new_seed(context: &Context) -> u64 {
 /// Streams tilings to standard output.
 struct Printer<'a> {
     context: &'a Context,
-    geometry: &'a Geometry,
+    screen: Option<Screen>,
     format: Format,
     seed: Option<u64>,
     printed: u64,
@@ -130,18 +130,17 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn print(&mut self, tiling: &[PlacementId]) -> io::Result<()> {
+    fn print(&mut self, tiling: &Tiling) -> io::Result<()> {
         let is_first = self.printed == 0;
         let out = self.out.get_or_insert_with(|| Box::new(self.context.output()));
         match self.format {
             Format::Text => {
-                let picture = Picture::of_tiling(self.geometry, tiling).for_stdout();
+                let picture = tiling.draw(self.screen);
                 writeln!(out, "{}{picture}", if is_first { "" } else { "\n" })?;
             }
             Format::Json => {
                 writeln!(out, "{}", if is_first { "{\"tilings\":[" } else { "," })?;
-                let tiles = tiling.iter().map(|&tile| Tile::new(self.geometry, tile as usize));
-                serde_json::to_writer(&mut *out, &tiles.collect::<Vec<_>>())?;
+                serde_json::to_writer(&mut *out, tiling)?;
             }
         }
         // The next tiling may be long in coming, but a flood of them is better buffered.
