@@ -3,13 +3,23 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use crate::{Error, Result};
 
+static REPLACING: AtomicUsize = AtomicUsize::new(0);
+
+/// Whether some thread is saving a file, so that it is a bad moment to end the process.
+pub fn is_replacing() -> bool {
+    REPLACING.load(SeqCst) > 0
+}
+
 /// Replaces `path` by what `fill` writes: aside first, then renamed into place.
 pub fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    try_replace(path, fill)
-        .map_err(|error| Error::Io(format!("cannot write {}: {error}", path.display())))
+    REPLACING.fetch_add(1, SeqCst);
+    let outcome = try_replace(path, fill);
+    REPLACING.fetch_sub(1, SeqCst);
+    outcome.map_err(|error| Error::Io(format!("cannot write {}: {error}", path.display())))
 }
 
 /// [`replace`] for contents that are already in memory.
