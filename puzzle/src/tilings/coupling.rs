@@ -7,12 +7,13 @@
 
 use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use tilecount_bitboard::Cell;
+use tilecount_bitboard::{Cell, Grid};
+
+use tilecount_search::matching;
+use tilecount_search::problem::{CellId, PlacementId};
+use tilecount_search::{Control, Result, determinant};
 
 use crate::Puzzle;
-use tilecount_search::matching;
-use tilecount_search::problem::PlacementId;
-use tilecount_search::{Control, Result, determinant};
 
 /// Bits for the positions of the box, in four planes by the parities of row and column. Squares of
 /// one plane share no domino, so 64 of them flip in one step.
@@ -76,23 +77,32 @@ impl Layout {
     }
 }
 
-/// A domino problem whose tilings flips connect.
+/// A domino puzzle whose tilings flips connect.
 pub(super) struct Coupling<'a> {
-    problem: &'a Puzzle,
+    puzzle: &'a Puzzle,
     layout: Layout,
     /// The squares in which all four dominoes are placements, each at its upper left cell.
     squares: Planes,
 }
 
 impl<'a> Coupling<'a> {
-    /// `None` unless the problem is one of dominoes on a flat region without holes.
-    pub(super) fn new(problem: &'a Puzzle) -> Option<Self> {
-        determinant::applies(problem).ok()?;
-        let layout = Layout::new(problem.cells());
-        let mut coupling = Self { problem, layout, squares: layout.planes() };
-        let [across, down] = coupling.tiling(0..problem.covers().len() as PlacementId);
+    /// `None` unless the puzzle is one of dominoes on a flat region without holes.
+    pub(super) fn new(puzzle: &'a Puzzle) -> Option<Self> {
+        let (region, cells) = (&puzzle.geometry()?.region, puzzle.cells());
+        let steps = [Cell::flat(0, 1), Cell::flat(1, 0)];
+        let is_domino = |covered: &[CellId]| matches!(*covered, [a, b] if steps.contains(&(cells[b as usize] - cells[a as usize])));
+        let is_flat = region.grid() == Grid::Square
+            && !region.surface().joins_columns()
+            && cells.iter().all(|cell| cell.layer == cells[0].layer);
+        if !is_flat || !puzzle.covers().iter().all(is_domino) {
+            return None;
+        }
+        determinant::check_rules(puzzle).ok()?;
+        let layout = Layout::new(puzzle.cells());
+        let mut coupling = Self { puzzle, layout, squares: layout.planes() };
+        let [across, down] = coupling.tiling(0..puzzle.covers().len() as PlacementId);
         let mut squares = 0;
-        for &cell in problem.cells() {
+        for &cell in puzzle.cells() {
             if layout.get(&across, cell)
                 && layout.get(&down, cell)
                 && layout.get(&across, cell + Cell::flat(1, 0))
@@ -103,13 +113,13 @@ impl<'a> Coupling<'a> {
             }
         }
         // Any other face of the graph of placements is a hole, or a wall that stands free.
-        (squares == faces(problem)).then_some(coupling)
+        (squares == matching::cycles(puzzle)).then_some(coupling)
     }
 
     /// The lowest tiling and the highest, if there is any.
     pub(super) fn extremes(&self, control: &Control) -> Result<Option<[Tiling; 2]>> {
-        let any = matching::maximum(self.problem, control)?;
-        if !self.problem.is_tiling(&any) {
+        let any = matching::maximum(self.puzzle, control)?;
+        if !self.puzzle.is_tiling(&any) {
             return Ok(None);
         }
         let mut extremes = [(); 2].map(|()| self.tiling(any.iter().copied()));
@@ -166,7 +176,7 @@ impl<'a> Coupling<'a> {
                     let (direction, cell) = self.domino(placement);
                     self.layout.get(&tiling[direction], cell)
                 };
-                return Ok((0..self.problem.covers().len() as PlacementId)
+                return Ok((0..self.puzzle.covers().len() as PlacementId)
                     .filter(is_laid)
                     .collect());
             }
@@ -199,8 +209,8 @@ impl<'a> Coupling<'a> {
 
     /// A placement's index in a [`Tiling`], and its first cell.
     fn domino(&self, placement: PlacementId) -> (usize, Cell) {
-        let cells = &self.problem.covers()[placement as usize];
-        let [first, second] = [0, 1].map(|end| self.problem.cells()[cells[end] as usize]);
+        let cells = &self.puzzle.covers()[placement as usize];
+        let [first, second] = [0, 1].map(|end| self.puzzle.cells()[cells[end] as usize]);
         (usize::from(first.row != second.row), first)
     }
 
@@ -211,22 +221,4 @@ impl<'a> Coupling<'a> {
         }
         tiling
     }
-}
-
-/// The bounded faces of a planar graph of dominoes: one for each edge that closes a cycle.
-fn faces(problem: &Puzzle) -> usize {
-    let mut parents: Vec<usize> = (0..problem.cell_count()).collect();
-    let closes_cycle = |cells: &&[u32]| {
-        let [a, b] = [cells[0], cells[1]].map(|cell| {
-            let mut at = cell as usize;
-            while parents[at] != at {
-                parents[at] = parents[parents[at]];
-                at = parents[at];
-            }
-            at
-        });
-        parents[a.max(b)] = a.min(b);
-        a == b
-    };
-    problem.covers().iter().filter(closes_cycle).count()
 }

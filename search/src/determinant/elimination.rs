@@ -5,56 +5,67 @@
 
 use bytemuck::Zeroable;
 
-use super::Kasteleyn;
-use super::dissection::Step;
+use super::dissection::{Lines, Step};
 use super::field::Field;
 use super::front::{Front, Panel};
 use super::inverse::Factors;
-use crate::problem::CellId;
+use super::matrix::{Matrix, Values};
+use super::minor::{Minor, listed, paired};
+use super::orientation::is_odd;
 use crate::{Control, Reservation, Result};
 
 /// What a front leaves for its parent. The values lie on a stack, from `start`.
 struct Remainder {
     start: usize,
-    cells: [Vec<CellId>; 2],
+    cells: Lines,
     /// How many of the first rows and columns were ready but found no pivot.
     waiting: [usize; 2],
 }
 
-/// The number of tilings, or `None` if the pivots ran out: with one prime, that means zero.
-/// Each front's factors are kept in `kept`, if that is given.
-#[inline(always)]
-pub(super) fn count<F: Field>(
-    matrix: &Kasteleyn,
+pub(super) enum Outcome<V> {
+    /// The cells that are kept, and those that found no pivot.
+    Left(Minor<V>),
+    /// The Pfaffian is zero, and so are its derivatives, however the kept cells are changed.
+    Zero,
+    /// Too few pivots suit every lane. This never happens with one lane, or if cells are kept.
+    Split,
+}
+
+/// Eliminates one term's matrix. Each front's factors are put in `factors`, if that is given.
+pub(super) fn run<F: Field>(
+    matrix: &Matrix,
     field: F,
-    mut kept: Option<&mut Factors<F::Value>>,
+    values: &Values<F::Value>,
+    mut factors: Option<&mut Factors<F::Value>>,
     control: &Control,
-) -> Result<Option<F::Value>> {
-    let Some(mates) = &matrix.mates else { return Ok(None) };
+) -> Result<Outcome<F::Value>> {
+    let is_skew = matrix.is_skew();
+    let keeps_cells = matrix.steps.last().is_some_and(|last| last.rim != Lines::default());
     let mut work = Work {
         field,
+        is_skew,
         stack: Vec::new(),
         remainders: Vec::new(),
-        places: vec![0; mates.len()],
-        memory: control.reserve(8 * mates.len() as u64)?,
+        memory: control.reserve(8 * matrix.cells as u64)?,
+        places: vec![0; matrix.cells],
     };
     let mut panel = Panel::new();
-    let mut product = field.sign(matrix.is_negative);
-    // For each row, the row whose column in the known tiling holds this row's pivot.
-    let mut moves: Vec<CellId> = (0..mates.len() as CellId).collect();
+    let mut product = field.sign(matrix.orientation.is_negative);
+    let mut order = Vec::with_capacity(matrix.cells);
     for (index, step) in matrix.steps.iter().enumerate() {
         if index % 256 == 0 {
             control.check()?;
         }
-        let (Remainder { start, mut cells, waiting: ready }, top) = work.assemble(step)?;
-        let values = &mut work.stack[top..];
-        let mut front = Front { field, cells: &mut cells, ready, values, panel: &mut panel };
+        let (Remainder { start, mut cells, waiting: ready }, top) = field.vectorize(
+            #[inline(always)]
+            || work.assemble(step, values),
+        )?;
+        let (values, panel) = (&mut work.stack[top..], &mut panel);
+        let front = Front { field, is_skew, cells: &mut cells, ready, values, panel };
         let pivots = front.eliminate(&mut product, control)?;
-        for (&row, &column) in cells[0].iter().zip(&cells[1][..pivots]) {
-            moves[row as usize] = mates[column as usize];
-        }
-        if let Some(kept) = &mut kept {
-            kept.push(&cells, pivots, &work.stack[top..])?;
+        paired(&cells, pivots, is_skew).for_each(|cell| order.push(cell));
+        if let Some(factors) = &mut factors {
+            factors.push(&cells, pivots, &work.stack[top..])?;
         }
         let (width, mut end) = (cells[1].len(), start);
         for row in pivots..cells[0].len() {
@@ -63,16 +74,31 @@ pub(super) fn count<F: Field>(
         }
         work.stack.truncate(end);
         cells.iter_mut().for_each(|cells| drop(cells.drain(..pivots)));
-        work.remainders.push(Remainder { start, cells, waiting: ready.map(|n| n - pivots) });
+        let waiting = ready.map(|n| n - pivots);
+        // Waiting cells that meet in zeros need partners on the rim. With three too many, no change
+        // of one entry makes up for it.
+        if (0..2).any(|side| waiting[side] > step.rim[1 - side].len() + 2) {
+            let row = |row| &work.stack[start + row * cells[1].len()..][..waiting[1]];
+            if (0..waiting[0]).flat_map(row).all(|&value| field.is_zero(value)) {
+                return Ok(Outcome::Zero);
+            } else if !keeps_cells {
+                return Ok(Outcome::Split);
+            }
+        }
+        work.remainders.push(Remainder { start, cells, waiting });
     }
-    if work.remainders.iter().any(|last| last.waiting != [0, 0]) {
-        return Ok(None);
-    }
-    Ok(Some(field.mul(product, field.sign(is_odd(moves)))))
+    let Work { stack: mut values, mut remainders, mut memory, .. } = work;
+    let cells = remainders.pop().expect("the last step leaves one").cells;
+    order.extend(listed(&cells, is_skew));
+    let factor = if is_odd(order) { field.negate(product) } else { product };
+    values.shrink_to_fit();
+    memory.resize(size_of_val(&values[..]) as u64)?;
+    Ok(Outcome::Left(Minor { cells, is_skew, values, factor, _memory: memory }))
 }
 
 struct Work<F: Field> {
     field: F,
+    is_skew: bool,
     stack: Vec<F::Value>,
     remainders: Vec<Remainder>,
     /// Each cell's row or column in the current front.
@@ -84,7 +110,7 @@ impl<F: Field> Work<F> {
     /// Sums a step's entries and its children's remainders into a new front on top of the stack.
     /// Returns the front, as a remainder that starts where its children's did, and where it lies.
     #[inline(always)]
-    fn assemble(&mut self, step: &Step) -> Result<(Remainder, usize)> {
+    fn assemble(&mut self, step: &Step, values: &Values<F::Value>) -> Result<(Remainder, usize)> {
         let (field, top) = (self.field, self.stack.len());
         let first_child = self.remainders.len() - step.children;
         let children = &self.remainders[first_child..];
@@ -93,7 +119,9 @@ impl<F: Field> Work<F> {
             let waiting = children.iter().map(|child| &child.cells[side][..child.waiting[side]]);
             waiting.chain([&step.own[side][..], &step.rim[side]]).collect::<Vec<_>>().concat()
         });
-        place(&cells, &mut self.places);
+        for side in &cells {
+            side.iter().zip(0..).for_each(|(&cell, place)| self.places[cell as usize] = place);
+        }
         let width = cells[1].len();
         let len = top + cells[0].len() * width;
         if len > self.stack.capacity() {
@@ -106,7 +134,11 @@ impl<F: Field> Work<F> {
         let (below, front) = self.stack.split_at_mut(top);
         for entry in &step.entries {
             let [row, column] = entry.cells.map(|cell| self.places[cell as usize] as usize);
-            front[row * width + column] = field.sign(entry.is_negative);
+            let value = values.of(field, entry);
+            front[row * width + column] = field.add(front[row * width + column], value);
+            if self.is_skew {
+                front[column * width + row] = field.negate(front[row * width + column]);
+            }
         }
         for mut child in self.remainders.drain(first_child..) {
             let [rows, columns] = &mut child.cells;
@@ -122,23 +154,4 @@ impl<F: Field> Work<F> {
         let waiting = [0, 1].map(|side| cells[side].len() - step.rim[side].len());
         Ok((Remainder { start, cells, waiting }, top))
     }
-}
-
-/// Notes each cell's row or column.
-pub(super) fn place(cells: &[Vec<CellId>; 2], places: &mut [u32]) {
-    for side in cells {
-        side.iter().zip(0..).for_each(|(&cell, place)| places[cell as usize] = place);
-    }
-}
-
-fn is_odd(mut permutation: Vec<CellId>) -> bool {
-    let mut is_odd = false;
-    for at in 0..permutation.len() {
-        while permutation[at] as usize != at {
-            let image = permutation[at] as usize;
-            permutation.swap(at, image);
-            is_odd = !is_odd;
-        }
-    }
-    is_odd
 }

@@ -1,7 +1,7 @@
 //! Arithmetic modulo several small primes at once, or one prime of any size.
 //!
-//! Everything that computes with a [`Field`] is `#[inline(always)]`: that is how it comes to be
-//! compiled for the vector instructions that are chosen at run time.
+//! Code is compiled for the vector instructions that are chosen at run time only if it is inlined
+//! into [`Field::vectorize`]. So the hot loops, and all that they call, are `#[inline(always)]`.
 
 use bytemuck::{Pod, Zeroable, bytes_of, bytes_of_mut, cast_slice, cast_slice_mut};
 use pulp::{Arch, Simd, WithSimd};
@@ -12,12 +12,14 @@ use crate::residues;
 pub(super) const LANE_LIMIT: u64 = 1 << LANE_BITS;
 const LANE_BITS: usize = 25;
 
-/// How many products of reduced values may be summed before the sum must be reduced.
+/// How many products of reduced values may be summed before the sum must be reduced. It is
+/// the bound that keeps the arithmetic exact, and not a setting to tune.
 ///
 /// A reduced value is at most p/2 + 4 in size, so a product is at most barely over 2^48. A double
 /// holds every integer up to 32 × 2^48, which leaves room for the entry that the sum is added to:
-/// that is itself a sum of reduced values, at most one for each of a board's 2^24 cells.
-pub(super) const PATIENCE: usize = 24;
+/// that is itself a sum of reduced values, one for each child front and each parallel edge: the room
+/// is enough for 2^27 of them.
+pub(super) const MAX_PRODUCTS: usize = 24;
 
 /// How many primes this processor does at once.
 pub(super) fn lane_count() -> usize {
@@ -33,14 +35,20 @@ pub(super) fn lane_count() -> usize {
 }
 
 /// The integers modulo a prime, or several such fields side by side.
-pub(super) trait Field: Copy {
+pub(super) trait Field: Copy + Send + Sync {
     /// All zero bits are zero.
-    type Value: Pod;
+    type Value: Pod + Send + Sync;
+    /// How many primes it has.
+    const LANES: usize;
     /// How many values the processor keeps in registers.
     const REGISTERS: usize;
 
+    /// Runs `work` with the instructions that the field needs.
+    fn vectorize<T>(self, work: impl FnOnce() -> T) -> T;
+    fn prime(self, lane: usize) -> u64;
     /// 1, or −1.
     fn sign(self, is_negative: bool) -> Self::Value;
+    fn negate(self, value: Self::Value) -> Self::Value;
     /// `a + b`, not reduced.
     fn add(self, a: Self::Value, b: Self::Value) -> Self::Value;
     /// `a * b + sum` for reduced `a` and `b`, not reduced.
@@ -51,6 +59,21 @@ pub(super) trait Field: Copy {
     fn inverse(self, unit: Self::Value) -> Self::Value;
     /// A reduced value modulo one of the primes.
     fn residue(self, value: Self::Value, lane: usize) -> u64;
+    /// Sets one lane to a residue, and leaves it reduced.
+    fn put(self, value: &mut Self::Value, lane: usize, residue: u64);
+
+    /// The value with this residue modulo each prime.
+    fn of_primes(self, residue: impl Fn(u64) -> u64) -> Self::Value {
+        let mut value = Self::Value::zeroed();
+        (0..Self::LANES).for_each(|lane| self.put(&mut value, lane, residue(self.prime(lane))));
+        value
+    }
+
+    /// Whether any value is zero modulo all of the primes.
+    fn is_zero(self, value: Self::Value) -> bool {
+        let value = self.reduce(value);
+        (0..Self::LANES).all(|lane| self.residue(value, lane) == 0)
+    }
 
     /// The reduced product of reduced values.
     #[inline(always)]
@@ -58,7 +81,7 @@ pub(super) trait Field: Copy {
         self.reduce(self.mul_add(a, b, Self::Value::zeroed()))
     }
 
-    /// `sum` plus the products of at most [`PATIENCE`] pairs, reduced.
+    /// `sum` plus the products of at most [`MAX_PRODUCTS`] pairs, reduced.
     #[inline(always)]
     fn dot(self, a: &[Self::Value], b: &[Self::Value], mut sum: Self::Value) -> Self::Value {
         for at in 0..a.len().min(b.len()) {
@@ -75,14 +98,15 @@ pub(super) struct Lanes<'a, S: Simd> {
     simd: S,
     primes: S::f64s,
     reciprocals: S::f64s,
-    /// The binary digits of each p − 2, lowest first.
-    exponent: &'a [S::f64s; LANE_BITS],
+    exponent: &'a Exponent<S>,
 }
+
+/// The binary digits of each p − 2, lowest first.
+pub(super) type Exponent<S> = [<S as Simd>::f64s; LANE_BITS];
 
 impl<'a, S: Simd> Lanes<'a, S> {
     /// Spare lanes repeat the primes. `exponent` is space for the field's own use.
-    #[inline(always)]
-    pub(super) fn new(simd: S, primes: &[u64], exponent: &'a mut [S::f64s; LANE_BITS]) -> Self {
+    pub(super) fn new(simd: S, primes: &[u64], exponent: &'a mut Exponent<S>) -> Self {
         let spread = |value: &dyn Fn(u64) -> f64| {
             let mut vector = S::f64s::zeroed();
             let lanes = cast_slice_mut::<u8, f64>(bytes_of_mut(&mut vector)).iter_mut();
@@ -97,7 +121,23 @@ impl<'a, S: Simd> Lanes<'a, S> {
 
 impl<S: Simd> Field for Lanes<'_, S> {
     type Value = S::f64s;
+    const LANES: usize = S::F64_LANES;
     const REGISTERS: usize = S::REGISTER_COUNT;
+
+    #[inline(always)]
+    fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
+        self.simd.vectorize(work)
+    }
+
+    #[inline(always)]
+    fn prime(self, lane: usize) -> u64 {
+        cast_slice::<u8, f64>(bytes_of(&self.primes))[lane] as u64
+    }
+
+    #[inline(always)]
+    fn negate(self, value: S::f64s) -> S::f64s {
+        self.simd.sub_f64s(Zeroable::zeroed(), value)
+    }
 
     #[inline(always)]
     fn sign(self, is_negative: bool) -> S::f64s {
@@ -141,8 +181,15 @@ impl<S: Simd> Field for Lanes<'_, S> {
 
     #[inline(always)]
     fn residue(self, value: S::f64s, lane: usize) -> u64 {
-        let read = |vector| cast_slice::<u8, f64>(bytes_of::<S::f64s>(vector))[lane] as i64;
-        read(&value).rem_euclid(read(&self.primes)) as u64
+        let value = cast_slice::<u8, f64>(bytes_of(&value))[lane] as i64;
+        value.rem_euclid(self.prime(lane) as i64) as u64
+    }
+
+    #[inline(always)]
+    fn put(self, value: &mut S::f64s, lane: usize, residue: u64) {
+        let (residue, prime) = (residue as i64, self.prime(lane) as i64);
+        let nearest = if 2 * residue > prime { residue - prime } else { residue };
+        cast_slice_mut::<u8, f64>(bytes_of_mut(value))[lane] = nearest as f64;
     }
 }
 
@@ -152,7 +199,20 @@ pub(super) struct Word(pub(super) u64);
 
 impl Field for Word {
     type Value = u64;
+    const LANES: usize = 1;
     const REGISTERS: usize = 0;
+
+    fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    fn prime(self, _lane: usize) -> u64 {
+        self.0
+    }
+
+    fn negate(self, value: u64) -> u64 {
+        if value == 0 { 0 } else { self.0 - value }
+    }
 
     fn sign(self, is_negative: bool) -> u64 {
         if is_negative { self.0 - 1 } else { 1 }
@@ -181,6 +241,10 @@ impl Field for Word {
     fn residue(self, value: u64, _lane: usize) -> u64 {
         value
     }
+
+    fn put(self, value: &mut u64, _lane: usize, residue: u64) {
+        *value = residue;
+    }
 }
 
 #[cfg(test)]
@@ -193,10 +257,10 @@ mod tests {
         let mut exponent = Zeroable::zeroed();
         let field = Lanes::new(pulp::Scalar::new(), &[prime], &mut exponent);
         // All odd, so that a lost digit would show.
-        let (factor, entry) = ((prime / 2 + 4) | 1, (1 << 49) + 1);
-        let factors = [factor as f64; PATIENCE];
+        let (factor, entry) = ((prime / 2 + 4) | 1, (1 << 50) + 1);
+        let factors = [factor as f64; MAX_PRODUCTS];
         let sum = field.dot(&factors, &factors, entry as f64);
-        assert_eq!(field.residue(sum, 0), (PATIENCE as u64 * factor * factor + entry) % prime);
+        assert_eq!(field.residue(sum, 0), (MAX_PRODUCTS as u64 * factor * factor + entry) % prime);
         assert_eq!(field.mul(sum, field.inverse(sum)), 1.0);
     }
 }

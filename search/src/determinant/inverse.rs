@@ -1,15 +1,14 @@
-//! Each domino's probability, from the entries of the inverse matrix that lie under the dominoes.
+//! The matchings that hold each edge, from the entries of the inverse matrix that lie on the edges.
 //!
-//! The share of tilings that hold a domino is its entry times the derivative of log det by that
-//! entry. Running the elimination backwards gives all those derivatives, front by front, for about
-//! twice its cost (Takahashi's equations).
+//! Their weight is the edge's entry times the derivative of the Pfaffian by that entry. Running the
+//! elimination backwards gives all those derivatives, front by front, for about twice its cost
+//! (Takahashi's equations).
 
 use bytemuck::Zeroable;
 
-use super::Kasteleyn;
-use super::elimination::place;
-use super::field::{Field, PATIENCE};
-use crate::problem::CellId;
+use super::dissection::Lines;
+use super::field::{Field, MAX_PRODUCTS};
+use super::matrix::{Matrix, Values};
 use crate::{Control, Reservation, Result};
 
 /// The pivots' rows and columns of every front.
@@ -19,7 +18,7 @@ pub(super) struct Factors<V> {
 }
 
 struct Factor<V> {
-    cells: [Vec<CellId>; 2],
+    cells: Lines,
     pivots: usize,
     /// For each pivot: its inverse, the rest of its row, and the rest of its column.
     values: Vec<V>,
@@ -30,12 +29,7 @@ impl<V: Copy + Zeroable> Factors<V> {
         Ok(Self { fronts: Vec::new(), memory: control.reserve(0)? })
     }
 
-    pub(super) fn push(
-        &mut self,
-        cells: &[Vec<CellId>; 2],
-        pivots: usize,
-        front: &[V],
-    ) -> Result<()> {
+    pub(super) fn push(&mut self, cells: &Lines, pivots: usize, front: &[V]) -> Result<()> {
         let [height, width] = cells.each_ref().map(Vec::len);
         let len = pivots * (height + width - pivots);
         self.memory
@@ -49,17 +43,18 @@ impl<V: Copy + Zeroable> Factors<V> {
         Ok(())
     }
 
-    /// Each placement's probability. The elimination must have found all its pivots.
+    /// Adds to each edge's sum its entry times the derivative of `pfaffian` by that entry.
+    /// `last_slopes` are the derivatives by the entries that the elimination left.
     #[inline(always)]
-    pub(super) fn probabilities<F: Field<Value = V>>(
+    pub(super) fn add_occurrences<F: Field<Value = V>>(
         &self,
-        matrix: &Kasteleyn,
-        field: F,
+        (matrix, field, values): (&Matrix, F, &Values<V>),
+        (pfaffian, last_slopes): (V, &[V]),
+        sums: &mut [V],
         control: &Control,
-    ) -> Result<Vec<V>> {
-        let _memory = control.reserve((matrix.placements * size_of::<V>()) as u64)?;
-        let mut probabilities = vec![V::zeroed(); matrix.placements];
-        let mut places = vec![0; matrix.mates.as_ref().map_or(0, Vec::len)];
+    ) -> Result<()> {
+        let _memory = control.reserve(8 * matrix.cells as u64)?;
+        let mut places = vec![[0; 2]; matrix.cells];
         // The derivatives of the fronts that have children still to come, and how many.
         let mut parents: Vec<(&Factor<V>, Vec<V>, usize, Reservation)> = Vec::new();
         for (step, front) in matrix.steps.iter().zip(&self.fronts).rev() {
@@ -67,9 +62,10 @@ impl<V: Copy + Zeroable> Factors<V> {
             let memory = control.reserve((height * width * size_of::<V>()) as u64)?;
             let mut slopes = vec![V::zeroed(); height * width];
             if let Some((parent, known, children, _)) = parents.last_mut() {
-                place(&parent.cells, &mut places);
-                let at =
-                    |side: usize, index: usize| places[front.cells[side][index] as usize] as usize;
+                parent.place(&mut places);
+                let at = |side: usize, index: usize| {
+                    places[front.cells[side][index] as usize][side] as usize
+                };
                 for row in front.pivots..height {
                     let known = &known[at(0, row) * parent.cells[1].len()..];
                     for column in front.pivots..width {
@@ -77,39 +73,54 @@ impl<V: Copy + Zeroable> Factors<V> {
                     }
                 }
                 *children -= 1;
+            } else {
+                let rows = last_slopes.chunks((width - front.pivots).max(1));
+                for (row, last) in (front.pivots..).zip(rows) {
+                    slopes[row * width..][front.pivots..width].copy_from_slice(last);
+                }
             }
             parents.pop_if(|parent| parent.2 == 0);
-            front.undo(field, &mut slopes, control)?;
-            place(&front.cells, &mut places);
+            front.undo(field, pfaffian, &mut slopes, control)?;
+            front.place(&mut places);
             for entry in &step.entries {
-                let [row, column] = entry.cells.map(|cell| places[cell as usize] as usize);
-                probabilities[entry.placement as usize] =
-                    field.mul(slopes[row * width + column], field.sign(entry.is_negative));
+                let [row, column] = [0, 1].map(|side| places[entry.cells[side] as usize][side]);
+                let slope = slopes[row as usize * width + column as usize];
+                let value = field.mul(values.of(field, entry), values.units.coefficient);
+                let sum = &mut sums[entry.edge as usize];
+                *sum = field.reduce(field.mul_add(slope, value, *sum));
             }
             parents.extend((step.children > 0).then_some((front, slopes, step.children, memory)));
         }
-        Ok(probabilities)
+        Ok(())
     }
 }
 
 impl<V: Copy + Zeroable> Factor<V> {
+    /// Notes each cell's row and column.
+    fn place(&self, places: &mut [[u32; 2]]) {
+        for (side, cells) in self.cells.iter().enumerate() {
+            cells.iter().zip(0..).for_each(|(&cell, place)| places[cell as usize][side] = place);
+        }
+    }
+
     /// Extends the derivatives from the remainder to the whole front, last pivot first.
     #[inline(always)]
     fn undo<F: Field<Value = V>>(
         &self,
         field: F,
+        pfaffian: V,
         slopes: &mut [V],
         control: &Control,
     ) -> Result<()> {
         let [height, width] = self.cells.each_ref().map(Vec::len);
-        let (minus_one, mut values) = (field.sign(true), &self.values[..]);
+        let mut values = &self.values[..];
         for at in (0..self.pivots).rev() {
-            if at % PATIENCE == 0 {
+            if at % MAX_PRODUCTS == 0 {
                 control.check()?;
             }
             let (earlier, own) = values.split_at(values.len() - (height + width - 2 * at - 1));
             let (upper, lower) = own[1..].split_at(width - at - 1);
-            let factor = field.mul(own[0], minus_one);
+            let factor = field.negate(own[0]);
             let (row, below) = slopes[at * width..].split_at_mut(width);
             let (corner, row) = row[at..].split_at_mut(1);
             for (index, (other, &multiple)) in below.chunks_exact_mut(width).zip(lower).enumerate()
@@ -119,13 +130,13 @@ impl<V: Copy + Zeroable> Factor<V> {
                 for (sum, &slope) in row.iter_mut().zip(&other[at + 1..]) {
                     *sum = field.mul_add(slope, multiple, *sum);
                 }
-                if (index + 1) % PATIENCE == 0 || index + 1 == lower.len() {
+                if (index + 1) % MAX_PRODUCTS == 0 || index + 1 == lower.len() {
                     for sum in row.iter_mut() {
                         *sum = field.reduce(*sum);
                     }
                 }
             }
-            corner[0] = field.mul(long_dot(field, row, upper, minus_one), factor);
+            corner[0] = field.mul(long_dot(field, row, upper, field.negate(pfaffian)), factor);
             values = earlier;
         }
         Ok(())
@@ -135,7 +146,7 @@ impl<V: Copy + Zeroable> Factor<V> {
 /// [`Field::dot`] for any number of pairs, and a reduced `sum`.
 #[inline(always)]
 fn long_dot<F: Field>(field: F, a: &[F::Value], b: &[F::Value], mut sum: F::Value) -> F::Value {
-    for (a, b) in a.chunks(PATIENCE).zip(b.chunks(PATIENCE)) {
+    for (a, b) in a.chunks(MAX_PRODUCTS).zip(b.chunks(MAX_PRODUCTS)) {
         sum = field.add(sum, field.dot(a, b, Zeroable::zeroed()));
     }
     field.reduce(sum)

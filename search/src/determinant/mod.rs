@@ -1,21 +1,37 @@
-//! Domino tilings of a flat region as a determinant, in polynomial time.
+//! Tilings by two-cell tiles as Pfaffians, in polynomial time.
 //!
-//! Kasteleyn's matrix has a row for each black cell, a column for each white one, and an entry ±1
-//! for each domino. Its determinant has one term for each tiling, and the signs make all terms
-//! alike. It is found modulo many primes by sparse elimination, a prime in each vector lane.
+//! Such a tiling is a perfect matching of the graph whose edges are the placements. The Pfaffian of
+//! the graph's skew matrix has a term for each matching, and in the plane Kasteleyn's signs make all
+//! terms alike. A Möbius strip takes a sum of two Pfaffians, and a torus or Klein bottle four. If
+//! two colours chequer the graph, each is the determinant of a matrix half the size.
+//!
+//! | Stage | Files |
+//! |---|---|
+//! | draw the graph without crossings | `graph`, `planarity` |
+//! | give each edge its sign | `orientation` |
+//! | order the elimination | `separator`, `dissection`, `matrix` |
+//! | eliminate, modulo a prime in each vector lane | `field`, `front`, `elimination`, `passes` |
+//! | probabilities and samples | `inverse`, `minor`, `sampling` |
 
 mod dissection;
 mod elimination;
 mod field;
 mod front;
+mod graph;
 mod inverse;
 mod kasteleyn;
+mod matrix;
+mod minor;
+mod orientation;
 mod passes;
+mod planarity;
+mod sampling;
+mod separator;
 
 use num_bigint::BigUint;
 
 use crate::{Control, Problem, Result};
-pub use kasteleyn::{Kasteleyn, applies};
+pub use kasteleyn::{Kasteleyn, applies, check_rules};
 
 /// The number of tilings.
 pub fn count(problem: &Problem, control: &Control) -> Result<BigUint> {

@@ -1,5 +1,11 @@
 //! The determinant engine, against a plain search and against closed formulas.
 
+mod graphs;
+mod listing;
+mod sampling;
+mod surfaces;
+mod volume;
+
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Mutex;
 
@@ -181,8 +187,9 @@ fn it_says_why_it_cannot_do_a_problem() {
     let tiles = read::tiles("domino", Orient::Free, &region).unwrap();
     let ruled = |rules| Puzzle::with_rules(&region, &tiles, &rules, &control()).unwrap();
     for (problem, cause) in [
-        (board("torus:4x4"), "joined edges"),
-        (board("2x2x2"), "solid"),
+        (board("3x3x2"), "solid"),
+        (tiled(&region, "domino,#.#", Orient::Free), "planar"),
+        (tiled(&region, "domino,monomino", Orient::Free), "one face"),
         (tiled(&region, "domino,L3", Orient::Free), "dominoes alone"),
         (tiled(&region, "1x2=2,2x1", Orient::Fixed), "copies"),
         (ruled(Rules { tatami: true, ..Rules::default() }), "tatami"),
