@@ -15,6 +15,8 @@ pub(crate) struct Positions {
     pub geometry: Arc<Geometry>,
     /// In a derived problem, where each cell lies. The geometry's labels then mean nothing.
     pub derived: Option<Vec<Cell>>,
+    /// Where cells were merged, the cell that each of the board's has become.
+    pub orbits: Option<Vec<CellId>>,
 }
 
 impl Positions {
@@ -28,8 +30,8 @@ impl Positions {
         self.derived.is_none().then_some(&self.geometry)
     }
 
-    fn at(&self, cells: Vec<Cell>) -> Arc<dyn Hints> {
-        Arc::new(Self { geometry: self.geometry.clone(), derived: Some(cells) })
+    fn at(&self, cells: Vec<Cell>, orbits: Option<Vec<CellId>>) -> Arc<dyn Hints> {
+        Arc::new(Self { geometry: self.geometry.clone(), derived: Some(cells), orbits })
     }
 }
 
@@ -38,8 +40,8 @@ impl Hints for Positions {
         orders::scans(self)
     }
 
-    fn order(&self, problem: &Problem, scan: Scan) -> Option<Order> {
-        orders::order(self, problem, scan)
+    fn order(&self, problem: &Problem, scan: Scan, control: &Control) -> Result<Option<Order>> {
+        orders::order(self, problem, scan, control)
     }
 
     fn colourings(&self, largest: usize) -> Box<dyn Iterator<Item = Colouring> + '_> {
@@ -73,7 +75,7 @@ impl Hints for Positions {
         cells.sort_unstable();
         let mut numbers = vec![0; cells.len()];
         cells.iter().zip(0..).for_each(|(&(_, old), new)| numbers[old] = new);
-        Some((numbers, self.at(cells.into_iter().map(|(cell, _)| cell).collect())))
+        Some((numbers, self.at(cells.into_iter().map(|(cell, _)| cell).collect(), None)))
     }
 
     fn merged(&self, _: &Problem, merged: &[CellId]) -> Arc<dyn Hints> {
@@ -83,6 +85,10 @@ impl Hints for Positions {
                 firsts.push(cell);
             }
         }
-        self.at(firsts)
+        let orbits = match &self.orbits {
+            Some(orbits) => Some(orbits.iter().map(|&old| merged[old as usize]).collect()),
+            None => self.own().map(|_| merged.to_vec()),
+        };
+        self.at(firsts, orbits)
     }
 }

@@ -17,9 +17,9 @@ impl Hints for Copied {
         self.0.hints().scans(&self.0).iter().map(|scan| scan.name().parse().unwrap()).collect()
     }
 
-    fn order(&self, _: &Problem, scan: Scan) -> Option<Order> {
+    fn order(&self, _: &Problem, scan: Scan, _: &crate::Control) -> crate::Result<Option<Order>> {
         let order = search::order::Order::new(&self.0, scan.name().parse().unwrap());
-        Some(Order { name: order.name, cells: order.cells, across: order.across })
+        Ok(Some(Order { name: order.name, cells: order.cells, across: order.across }))
     }
 
     fn is_solid(&self) -> bool {

@@ -66,7 +66,7 @@ pub(crate) fn lower(
         builder.refute();
     }
     let geometry = Arc::new(geometry);
-    builder.hints(Arc::new(Positions { geometry: geometry.clone(), derived: None }));
+    builder.hints(Arc::new(Positions { geometry: geometry.clone(), derived: None, orbits: None }));
     Ok((builder.finish()?, geometry))
 }
 

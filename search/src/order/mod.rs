@@ -1,79 +1,21 @@
 //! The order in which an engine passes the cells. It matters more than any tuning.
+//!
+//! A problem's [hints](crate::problem::Hints) may offer scans that follow a board. The
+//! [structural](Scan::STRUCTURAL) ones are found here, from the placements alone.
 
 mod adjacency;
 mod cost;
-
-use std::fmt;
-use std::str::FromStr;
-
-use serde::{Deserialize, Serialize};
+mod greedy;
+mod scan;
+mod sorting;
+mod structure;
+pub mod sweep;
 
 use crate::problem::CellId;
-use crate::{Error, Problem, Result};
+use crate::{Control, Error, Problem, Result};
 pub use adjacency::adjacency;
-
-/// A way to scan any board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Scan {
-    /// One row after another.
-    Rows,
-    /// One column after another.
-    Columns,
-    /// One layer of a solid after another.
-    Layers,
-    /// By `row + column + layer`.
-    Diagonals,
-    /// By `row - column + layer`.
-    Antidiagonals,
-    /// Along the arms of the region, with a front that is square to their sides.
-    Arms,
-    /// Along the arms, with a diagonal front.
-    ArmsDiagonal,
-}
-
-impl Scan {
-    /// Every scan, the plainest first.
-    pub const ALL: [Self; 7] = [
-        Self::Rows,
-        Self::Columns,
-        Self::Layers,
-        Self::Diagonals,
-        Self::Antidiagonals,
-        Self::Arms,
-        Self::ArmsDiagonal,
-    ];
-
-    /// What `--order` calls it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Rows => "rows",
-            Self::Columns => "columns",
-            Self::Layers => "layers",
-            Self::Diagonals => "diagonals",
-            Self::Antidiagonals => "antidiagonals",
-            Self::Arms => "arms",
-            Self::ArmsDiagonal => "arms-diagonal",
-        }
-    }
-}
-
-impl fmt::Display for Scan {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
-impl FromStr for Scan {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        Self::ALL.into_iter().find(|scan| scan.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let known = Self::ALL.map(Self::name).join(", ");
-            Error::input(format!("unknown order '{name}'; the orders are {known}"))
-        })
-    }
-}
+pub use scan::Scan;
+pub use sorting::{components, inverse, sorted_by};
 
 /// A scan of one problem's cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,41 +31,83 @@ pub struct Order {
 /// An order whose estimate is below this many states is not worth improving on.
 const CHEAP_LOG2: f64 = 14.0;
 
+/// Nor is one with this few states for each cell, since to find another costs as much.
+const CHEAP_PER_CELL_LOG2: f64 = 3.0;
+
 impl Order {
-    /// The cells of `problem` as `scan` passes them, or as they are numbered if it has no such scan.
-    pub fn new(problem: &Problem, scan: Scan) -> Self {
-        problem.hints().order(problem, scan).unwrap_or_else(|| {
-            let cells: Vec<CellId> = (0..problem.cell_count() as u32).collect();
-            Self { name: scan.name(), across: cells.clone(), cells }
-        })
+    /// The cells of `problem` as `scan` passes them. A scan that means nothing there is refused.
+    pub fn by(problem: &Problem, scan: Scan, control: &Control) -> Result<Self> {
+        if Scan::STRUCTURAL.contains(&scan) {
+            return structure::Structure::new(problem, control)?.order(scan);
+        }
+        let forwards = scan.reverses().unwrap_or(scan);
+        let Some(mut order) = problem.hints().order(problem, forwards, control)? else {
+            let mut others = problem.hints().scans(problem);
+            others.extend(Scan::STRUCTURAL);
+            let others: Vec<&str> = others.into_iter().map(Scan::name).collect();
+            let others = others.join(", ");
+            return Err(Error::input(format!("--order {scan} means nothing here; use {others}")));
+        };
+        if scan != forwards {
+            let last = order.cells.len().saturating_sub(1) as u32;
+            order.name = scan.name();
+            order.cells.reverse();
+            order.across.iter_mut().for_each(|rank| *rank = last - *rank);
+        }
+        Ok(order)
     }
 
     /// The order that looks cheapest at a glance.
-    pub fn likely_best(problem: &Problem) -> Self {
-        Self::candidates(problem).swap_remove(0).1
+    pub fn cheapest(problem: &Problem, control: &Control) -> Result<Self> {
+        Ok(Self::ranked(problem, control)?.swap_remove(0).1)
     }
 
     /// At least one order, each with the base-2 logarithm of a rough count of the states that it
     /// visits, the cheapest first. Of orders that cost the same only one is kept.
-    pub fn candidates(problem: &Problem) -> Vec<(f64, Self)> {
-        let floor = (problem.cell_count() as f64).log2() + 3.0;
+    pub fn ranked(problem: &Problem, control: &Control) -> Result<Vec<(f64, Self)>> {
+        let cheap = CHEAP_LOG2.max((problem.cell_count() as f64).log2() + CHEAP_PER_CELL_LOG2);
         let mut scans = problem.hints().scans(problem);
-        if scans.is_empty() {
-            scans.push(Scan::Rows);
+        let structure =
+            scans.is_empty().then(|| structure::Structure::new(problem, control)).transpose()?;
+        if structure.is_some() {
+            scans.extend(Scan::STRUCTURAL);
         }
-        let mut found: Vec<(f64, Self)> = Vec::new();
+        let (mut found, mut memory) = (Vec::<(f64, Self)>::new(), control.reserve(0)?);
         for scan in scans {
-            if found.iter().any(|(cost, _)| *cost < CHEAP_LOG2.max(floor)) {
+            if found.iter().any(|(cost, _)| *cost < cheap) {
                 break;
             }
-            let order = Self::new(problem, scan);
-            let cost = cost::log2_states(problem, &order);
+            let order = match &structure {
+                Some(structure) => structure.order(scan)?,
+                None => Self::by(problem, scan, control)?,
+            };
+            memory.grow(8 * problem.cell_count() as u64)?;
+            // A board's budgets cost about the same in all of its scans.
+            let cost = cost::log2_states(problem, &order, structure.is_some(), control)?;
             if found.iter().all(|(other, _)| (cost - other).abs() > 1e-6) {
                 found.push((cost, order));
             }
         }
         found.sort_by(|a, b| a.0.total_cmp(&b.0));
-        found
+        Ok(found)
+    }
+
+    /// [`Order::by`] with no limits, or the cells as they are numbered if it refuses.
+    pub fn new(problem: &Problem, scan: Scan) -> Self {
+        Self::by(problem, scan, &Control::new(u64::MAX)).unwrap_or_else(|_| {
+            let cells: Vec<CellId> = (0..problem.cell_count() as u32).collect();
+            Self { name: scan.name(), across: cells.clone(), cells }
+        })
+    }
+
+    /// [`Order::cheapest`] with no limits.
+    pub fn likely_best(problem: &Problem) -> Self {
+        Self::candidates(problem).swap_remove(0).1
+    }
+
+    /// [`Order::ranked`] with no limits.
+    pub fn candidates(problem: &Problem) -> Vec<(f64, Self)> {
+        Self::ranked(problem, &Control::new(u64::MAX)).expect("there is no limit to meet")
     }
 
     /// For each cell, its place in the scan.
@@ -132,37 +116,8 @@ impl Order {
     }
 }
 
-/// For each number, its place in `permutation`.
-pub fn inverse(permutation: &[u32]) -> Vec<u32> {
-    let mut places = vec![0; permutation.len()];
-    permutation.iter().zip(0..).for_each(|(&item, place)| places[item as usize] = place);
-    places
-}
-
-/// The cells sorted by `key`.
-pub fn sorted_by<K: Ord>(problem: &Problem, key: impl Fn(usize) -> K) -> Vec<CellId> {
-    let mut cells: Vec<CellId> = (0..problem.cell_count() as u32).collect();
-    cells.sort_by_cached_key(|&cell| key(cell as usize));
-    cells
-}
-
-/// Numbers the classes of cells that `beside` links, in the order of their first cells.
-pub fn classes<I: Iterator<Item = usize>>(len: usize, beside: impl Fn(usize) -> I) -> Vec<usize> {
-    let (mut class, mut count, mut stack) = (vec![usize::MAX; len], 0, Vec::new());
-    for first in 0..len {
-        if class[first] == usize::MAX {
-            stack.push(first);
-            while let Some(cell) = stack.pop() {
-                class[cell] = count;
-                stack.extend(beside(cell).filter(|&next| class[next] == usize::MAX));
-            }
-            count += 1;
-        }
-    }
-    class
-}
-
-/// The cells beside `cell`.
-pub fn neighbours(problem: &Problem, cell: usize) -> impl Iterator<Item = usize> + Clone + '_ {
-    problem.neighbours()[cell].iter().map(|&next| next as usize)
+/// Checks `control` at every so many values of `step`, each of which takes well under a microsecond.
+#[inline]
+fn pace(step: usize, control: &Control) -> Result<()> {
+    if step.is_multiple_of(1 << 12) { control.check() } else { Ok(()) }
 }

@@ -15,8 +15,8 @@ pub trait Hints: Send + Sync {
     }
 
     /// The cells as `scan` passes them, if it means anything here.
-    fn order(&self, _problem: &Problem, _scan: Scan) -> Option<Order> {
-        None
+    fn order(&self, _problem: &Problem, _scan: Scan, _control: &Control) -> Result<Option<Order>> {
+        Ok(None)
     }
 
     /// Colourings for the `parity` rule, where no placement has more than `largest` cells.
