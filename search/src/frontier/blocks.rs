@@ -9,9 +9,11 @@ use std::num::Saturating;
 
 use pulp::Arch;
 
+use super::Index;
 use super::counts::Counts;
 use super::kernel::{Part, Transfer};
 use super::program::{CHUNK, Program};
+use super::step::Direction;
 use super::word::{Peak, Word};
 use crate::{Control, Error};
 
@@ -21,9 +23,73 @@ pub(super) const BLOCK_BYTES: usize = 1 << 20;
 /// A single step is cut finer, to keep the threads evenly busy.
 const GRAIN_BYTES: usize = 1 << 19;
 
+/// The most steps that are taken together. Their programs are all held at once.
+const MOST_FUSED: usize = 32;
+
 thread_local! {
     /// A block's counts before and after a step.
     static BETWEEN: RefCell<[Vec<u64>; 2]> = const { RefCell::new([Vec::new(), Vec::new()]) };
+}
+
+/// How many of `steps`, at least one, leave blocks of `block` states independent of each other.
+pub(super) fn fusable(
+    index: &Index,
+    steps: impl Iterator<Item = usize>,
+    direction: Direction,
+    block: usize,
+) -> usize {
+    let (mut needed, mut untouched) = (0, u32::MAX);
+    let fits = |&step: &usize| {
+        needed = needed.max(index.layer(direction.arrival(step)).variables_to_split(block));
+        untouched = untouched.min(index.plan.step(step).untouched());
+        block > 0 && needed <= untouched && needed > 0
+    };
+    steps.take(MOST_FUSED).take_while(fits).count().max(1)
+}
+
+/// Cuts the new layers of several programs at the same variables.
+pub(super) struct Cutter<'a> {
+    pub programs: &'a [&'a Program],
+    /// The most states in a block.
+    pub most: usize,
+    /// Items of the array for each state.
+    pub words: usize,
+}
+
+impl Cutter<'_> {
+    /// Gives `block` each block's part of every program and its stretch of `new`, the last
+    /// program's array, on any thread.
+    pub fn share<T: Send, R: Send>(
+        &self,
+        new: &mut [T],
+        block: &(impl Fn(Vec<Part>, &mut [T]) -> R + Sync),
+        join: fn(R, R) -> R,
+    ) -> R {
+        let parts = self.programs.iter().map(|program| Part::whole(program));
+        self.cut(parts.collect(), new, block, join)
+    }
+
+    fn cut<T: Send, R: Send>(
+        &self,
+        parts: Vec<Part>,
+        new: &mut [T],
+        block: &(impl Fn(Vec<Part>, &mut [T]) -> R + Sync),
+        join: fn(R, R) -> R,
+    ) -> R {
+        if parts.iter().all(|part| part.len <= self.most) {
+            return block(parts, new);
+        }
+        let steps = self.programs.iter().zip(&parts);
+        let var = steps.clone().map(|(program, part)| part.var(program)).fold(u32::MAX, u32::min);
+        let (low, high): (Vec<Part>, Vec<Part>) =
+            steps.map(|(program, part)| part.halves(program, var)).unzip();
+        let (first, second) = new.split_at_mut(low[low.len() - 1].len * self.words);
+        let (low, high) = rayon::join(
+            || self.cut(low, first, block, join),
+            || self.cut(high, second, block, join),
+        );
+        join(low, high)
+    }
 }
 
 /// Why the new layer was not finished.
@@ -45,27 +111,17 @@ pub(super) struct Leap<'a> {
 impl Leap<'_> {
     /// Overwrites `new` with the counts after the last step.
     pub fn run<W: Word>(&self, new: &mut [W]) -> Result<Peak, Halt> {
-        self.share(self.programs.iter().map(|program| Part::whole(program)).collect(), new)
-    }
-
-    fn share<W: Word>(&self, parts: Vec<Part>, new: &mut [W]) -> Result<Peak, Halt> {
-        let count_bytes = self.old.words * size_of::<W>();
-        let most = if parts.len() == 1 {
+        let (words, count_bytes) = (self.old.words, self.old.words * size_of::<W>());
+        let most = if self.programs.len() == 1 {
             CHUNK.max(GRAIN_BYTES / count_bytes)
         } else {
             BLOCK_BYTES / count_bytes
         };
-        if parts.iter().all(|part| part.len <= most) {
+        let block = |parts, new: &mut [W]| {
             self.control.check().map_err(Halt::Failed)?;
-            return BETWEEN.with_borrow_mut(|between| self.block(parts, new, between));
-        }
-        let steps = self.programs.iter().zip(&parts);
-        let var = steps.clone().map(|(program, part)| part.var(program)).fold(u32::MAX, u32::min);
-        let (low, high): (Vec<Part>, Vec<Part>) =
-            steps.map(|(program, part)| part.halves(program, var)).unzip();
-        let (first, second) = new.split_at_mut(low[low.len() - 1].len * self.old.words);
-        let (low, high) = rayon::join(|| self.share(low, first), || self.share(high, second));
-        Ok(low?.max(high?))
+            BETWEEN.with_borrow_mut(|between| self.block(parts, new, between))
+        };
+        Cutter { programs: self.programs, most, words }.share(new, &block, |a, b| Ok(a?.max(b?)))
     }
 
     fn block<W: Word>(

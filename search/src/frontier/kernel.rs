@@ -27,7 +27,7 @@ pub(super) struct Part {
     /// The rank of the first state.
     pub start: usize,
     pub len: usize,
-    links: Vec<Link>,
+    pub links: Vec<Link>,
 }
 
 impl Part {
@@ -194,9 +194,8 @@ impl<W: Word> Chunk<'_, W> {
                             );
                         }
                         let sums = &mut self.sums[to..];
-                        let span = |range: &Range<u32>| range.start as usize..range.end as usize;
-                        add_pairs::<W, N>(&program.pairs[span(&script.pairs)], words, old, sums);
-                        for &(pair, len) in &program.runs[span(&script.runs)] {
+                        add_pairs::<W, N>(program.pairs_of(script), words, old, sums);
+                        for &(pair, len) in program.runs_of(script) {
                             let (from, to) = ranks(pair);
                             add(
                                 &old[from * words..][..len as usize * words],
@@ -224,7 +223,7 @@ fn zero_until<W: Word>(sums: &mut [W], written: &mut usize, end: usize) {
 }
 
 #[inline(always)]
-fn ranks(pair: Pair) -> (usize, usize) {
+pub(super) fn ranks(pair: Pair) -> (usize, usize) {
     (pair as usize >> 16, pair as usize % CHUNK)
 }
 

@@ -78,8 +78,12 @@ impl Links {
         failure.map_or(Ok(()), Err)?;
         out.forks.shrink_to_fit();
         out.links.shrink_to_fit();
-        out.memory.resize((size_of_val(&out.forks[..]) + size_of_val(&out.links[..])) as u64)?;
+        out.memory.resize(out.bytes() as u64)?;
         Ok(Self { root, ..out })
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.forks[..]) + size_of_val(&self.links[..])
     }
 
     #[inline(always)]
@@ -120,16 +124,15 @@ impl Links {
         }
     }
 
-    /// Calls `visit` with the old and the new ranks of every run under `link`.
-    pub fn for_each_run(&self, link: Link, visit: &mut impl FnMut(Range<usize>, Range<usize>)) {
-        match link.body {
-            Body::Run(len) => {
-                visit(link.from..link.from + len as usize, link.to..link.to + len as usize)
-            }
-            Body::Fork(fork) => {
-                self.inside(fork)
-                    .iter()
-                    .for_each(|inner| self.for_each_run(inner.within(link), visit));
+    /// Calls `visit` with the old and the new ranks of every run.
+    pub fn for_each_run(&self, mut visit: impl FnMut(Range<usize>, Range<usize>)) {
+        let mut stack = Vec::from_iter(self.root);
+        while let Some(link @ Link { from, to, body }) = stack.pop() {
+            match body {
+                Body::Run(len) => visit(from..from + len as usize, to..to + len as usize),
+                Body::Fork(fork) => {
+                    stack.extend(self.inside(fork).iter().rev().map(|inner| inner.within(link)));
+                }
             }
         }
     }

@@ -4,12 +4,14 @@
 //! decision diagram, which also ranks them. Each step is compiled to a `program` of additions
 //! between two flat arrays, and the `kernel` runs it.
 
+mod backward;
 mod blocks;
 mod buffer;
 mod builder;
 mod counts;
 mod cursor;
 mod diagram;
+mod evaluate;
 mod explore;
 mod index;
 mod interner;
@@ -21,15 +23,16 @@ mod plan;
 mod program;
 mod race;
 mod relation;
-mod retrace;
 mod route;
 mod saved;
+mod stage;
 mod step;
 mod stepper;
 mod totals;
 mod word;
 
 pub use counts::Arithmetic;
+pub(crate) use evaluate::Evaluator;
 pub use explore::{Exploration, explore};
 pub use index::Index;
 pub use pass::Pass;

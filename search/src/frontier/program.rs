@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Index;
 use super::layer::{Layer, Node, Set};
 use super::links::{Body, Link, Links};
-use super::step::Direction;
+use super::step::{Direction, Move};
 use crate::{Control, Reservation, Result};
 
 /// The most counts of the new layer that are summed at once, so that they stay in cache.
@@ -42,6 +42,8 @@ pub(super) struct Program {
     pub root: Set,
     pub len: usize,
     pub cuts: Vec<(Node, usize)>,
+    /// What it holds, with its links.
+    pub bytes: usize,
     _memory: Reservation,
 }
 
@@ -52,12 +54,22 @@ impl Program {
         direction: Direction,
         control: &Control,
     ) -> Result<Self> {
+        Self::of_moves(index, step, &index.plan.step(step).moves, direction, control)
+    }
+
+    /// The additions of only some of the step's moves.
+    pub fn of_moves(
+        index: &Index,
+        step: usize,
+        moves: &[Move],
+        direction: Direction,
+        control: &Control,
+    ) -> Result<Self> {
         let layers: [&Layer; 2] = match direction {
             Direction::Forward => [index.layer(step), index.layer(step + 1)],
             Direction::Backward => [index.layer(step + 1), index.layer(step)],
         };
-        let step = index.plan.step(step);
-        let links = Links::new(layers, step, &step.moves, direction, control)?;
+        let links = Links::new(layers, index.plan.step(step), moves, direction, control)?;
         let mut writer = Writer::new(&links);
         let scripts = writer.write_all();
         let Writer { pairs, runs, .. } = writer;
@@ -69,7 +81,18 @@ impl Program {
             + size_of_val(&runs[..])
             + size_of_val(&cuts[..]);
         let _memory = control.reserve(bytes as u64)?;
-        Ok(Self { links, scripts, pairs, runs, root, len: lens[root as usize], cuts, _memory })
+        let (len, bytes) = (lens[root as usize], bytes + links.bytes());
+        Ok(Self { links, scripts, pairs, runs, root, len, cuts, bytes, _memory })
+    }
+
+    #[inline(always)]
+    pub fn pairs_of(&self, script: &Script) -> &[Pair] {
+        &self.pairs[script.pairs.start as usize..script.pairs.end as usize]
+    }
+
+    #[inline(always)]
+    pub fn runs_of(&self, script: &Script) -> &[(Pair, u32)] {
+        &self.runs[script.runs.start as usize..script.runs.end as usize]
     }
 
     /// The most additions that any one count receives.

@@ -7,6 +7,13 @@ pub(super) enum Direction {
     Backward,
 }
 
+impl Direction {
+    /// The layer in which `step` ends when it is taken this way.
+    pub fn arrival(self, step: usize) -> usize {
+        step + usize::from(self == Self::Forward)
+    }
+}
+
 /// One bit of the state that a move needs, and what it leaves there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Change {

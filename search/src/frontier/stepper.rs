@@ -5,7 +5,7 @@ use pulp::Arch;
 use rayon::prelude::*;
 
 use super::Index;
-use super::blocks::{BLOCK_BYTES, Halt, Leap};
+use super::blocks::{BLOCK_BYTES, Halt, Leap, fusable};
 use super::buffer::Buffer;
 use super::counts::{Arithmetic, Counts};
 use super::interner::Id;
@@ -20,9 +20,6 @@ const FORESIGHT: usize = 1024;
 
 /// Layers with fewer nodes than this are compiled sooner than another thread could start.
 const NODES_WORTH_SHARING: usize = 256;
-
-/// The most steps that are taken together. Their programs are all held at once.
-const MOST_FUSED: usize = 32;
 
 pub(super) struct Stepper<'a> {
     index: &'a Index,
@@ -101,13 +98,8 @@ impl<'a> Stepper<'a> {
             return 1;
         }
         let block = BLOCK_BYTES / counts.format.bytes(1, counts.words);
-        let (mut needed, mut untouched) = (0, u32::MAX);
-        let fits = |&&step: &&usize| {
-            needed = needed.max(self.index.layer(self.arrival(step)).variables_to_split(block));
-            untouched = untouched.min(self.index.plan.step(step).untouched());
-            block > 0 && needed <= untouched && needed > 0
-        };
-        self.steps.iter().rev().take(most.min(MOST_FUSED)).take_while(fits).count().max(1)
+        let steps = self.steps.iter().rev().copied().take(most);
+        fusable(self.index, steps, self.direction, block)
     }
 
     fn try_leap(&mut self, counts: &mut Counts, count: usize) -> Result<()> {
@@ -123,7 +115,7 @@ impl<'a> Stepper<'a> {
         if !format.fits(&counts.buffer, counts.len, counts.words) {
             *counts = counts.copied_to(self.buffer(counts, counts.len, counts.words)?);
         }
-        let layer = self.arrival(steps[0]);
+        let layer = self.direction.arrival(steps[0]);
         let len = self.index.len(layer);
         let mut buffer = self.buffer(counts, len, counts.words)?;
         let programs: Vec<&Program> = steps.iter().rev().map(|&step| self.program(step)).collect();
@@ -162,10 +154,6 @@ impl<'a> Stepper<'a> {
         self.try_leap(counts, 1)
     }
 
-    fn arrival(&self, step: usize) -> usize {
-        step + usize::from(self.direction == Direction::Forward)
-    }
-
     fn program(&self, step: usize) -> &Program {
         self.programs[&self.index.signature(step)].1.as_ref().expect("it was just compiled")
     }
@@ -189,8 +177,12 @@ impl<'a> Stepper<'a> {
         {
             return Ok(spare);
         }
-        let ahead =
-            self.steps.iter().rev().take(FORESIGHT).map(|&step| self.index.len(self.arrival(step)));
+        let ahead = self
+            .steps
+            .iter()
+            .rev()
+            .take(FORESIGHT)
+            .map(|&step| self.index.len(self.direction.arrival(step)));
         let bytes = counts.format.bytes(ahead.fold(len, usize::max), words);
         Buffer::new(
             bytes.max(self.expected_bytes),

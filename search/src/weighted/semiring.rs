@@ -6,7 +6,7 @@ use crate::problem::PlacementId;
 /// tilings of the product of their placements' elements, and knows nothing else about them.
 pub trait Semiring: Sync {
     /// An element.
-    type Value: Clone + Send + Sync;
+    type Value: Clone + Send + Sync + 'static;
 
     /// The sum over no tilings.
     fn zero(&self) -> Self::Value;
