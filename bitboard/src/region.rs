@@ -1,6 +1,6 @@
 //! The set of cells to be tiled.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use bitvec::prelude::*;
@@ -59,6 +59,12 @@ impl Size {
         Self { rows, columns, layers: 1 }
     }
 
+    /// The size of the box with these two opposite corners, the least first.
+    pub fn between(least: Cell, most: Cell) -> Self {
+        let [rows, columns, layers] = (most - least).axes().map(|far| far as usize + 1);
+        Self { rows, columns, layers }
+    }
+
     /// The number of positions in the box.
     pub fn volume(self) -> usize {
         self.rows.saturating_mul(self.columns).saturating_mul(self.layers)
@@ -94,6 +100,8 @@ pub struct Region {
     cells: BitVec,
     /// For each position, or empty if there is no mark.
     marks: Vec<Option<char>>,
+    /// In lower case.
+    labels: BTreeMap<String, Cell>,
     walls: BTreeSet<(Cell, Cell)>,
 }
 
@@ -113,7 +121,8 @@ impl Region {
             )));
         }
         let (lattice, cells) = (Lattice::SQUARE, bitvec![0; size.volume()]);
-        Ok(Self { size, surface, lattice, cells, marks: Vec::new(), walls: BTreeSet::new() })
+        let (marks, labels, walls) = Default::default();
+        Ok(Self { size, surface, lattice, cells, marks, labels, walls })
     }
 
     /// A flat box on any grid, with no cells in it yet.
@@ -185,6 +194,21 @@ impl Region {
     /// Whether any cell was given a mark.
     pub fn is_marked(&self) -> bool {
         !self.marks.is_empty()
+    }
+
+    /// Gives `cell` a name, such as `Jan`, in which case is ignored. False if the name is taken.
+    pub fn add_label(&mut self, label: &str, cell: Cell) -> bool {
+        self.labels.insert(label.to_lowercase(), cell).is_none()
+    }
+
+    /// The position with this label.
+    pub fn labelled(&self, label: &str) -> Option<Cell> {
+        self.labels.get(&label.to_lowercase()).copied()
+    }
+
+    /// Every label, in lower case, with its position.
+    pub fn labels(&self) -> impl Iterator<Item = (&str, Cell)> {
+        self.labels.iter().map(|(label, &cell)| (label.as_str(), cell))
     }
 
     #[inline]

@@ -85,6 +85,19 @@ impl Shape {
         })
     }
 
+    /// Whether each cell can be reached from each other through shared sides.
+    pub fn is_connected(&self) -> bool {
+        let mut is_seen: Vec<bool> = (0..self.area()).map(|index| index == 0).collect();
+        let mut pending: Vec<Cell> = self.cells.first().copied().into_iter().collect();
+        while let Some(cell) = pending.pop() {
+            pending.extend(self.lattice.around(cell).filter(|next| {
+                let index = self.cells.binary_search(next);
+                index.is_ok_and(|index| !std::mem::replace(&mut is_seen[index], true))
+            }));
+        }
+        !is_seen.contains(&false)
+    }
+
     /// The corner of the bounding box opposite the origin.
     pub fn far_corner(&self) -> Cell {
         Cell::bounds(self.cells.iter().copied()).unwrap_or_default().1
@@ -92,8 +105,7 @@ impl Shape {
 
     /// The sides of the bounding box.
     pub fn size(&self) -> Size {
-        let [rows, columns, layers] = self.far_corner().axes().map(|far| far as usize + 1);
-        Size { rows, columns, layers }
+        Size::between(Cell::default(), self.far_corner())
     }
 
     /// The shape after a rotation or reflection of its own grid.

@@ -67,8 +67,8 @@ fn tiles_draws_each_pose_that_will_be_used() {
 fn tiles_lists_the_set_in_json() {
     let listed = on_samples("tiles @pieces.txt=1,monomino --orient fixed --format json").json();
     let expected = serde_json::json!({"orient": "fixed", "pieces": [
-        {"name": "L3", "cells": 3, "min": 1, "max": 1, "poses": ["#./##"]},
-        {"name": "I3", "cells": 3, "min": 1, "max": 1, "poses": ["###"]},
+        {"name": "corner", "cells": 3, "min": 1, "max": 1, "poses": ["#./##"]},
+        {"name": "bar", "cells": 3, "min": 1, "max": 1, "poses": ["###"]},
         {"name": "monomino", "cells": 1, "min": 0, "max": null, "poses": ["#"]},
     ]});
     assert_eq!(listed, expected);

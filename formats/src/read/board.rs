@@ -1,38 +1,54 @@
-//! Boards by name or from a file.
+//! Boards by name or from a file, and what the options then do to them.
 
 use std::path::Path;
 
-use super::file::{file_name, read_bytes};
-use super::words::{quoted, refuse, sides, size};
-use super::{board_from_bytes, cells, decode, lines};
-use tilecount_bitboard::{Cell, InputError, Region, Size, Surface};
+use tilecount_bitboard::limits::MAX_FILE_BYTES;
+use tilecount_bitboard::{Cell, InputError, Region};
+use tilecount_search::Control;
 
-/// The form of a board file.
+use super::board_file::{self, Style};
+use super::file::{check_length, file_name, read_bytes};
+use super::grids::Choice;
+use super::named::Named;
+use super::options::{BoardOptions, Input, TileOptions};
+use super::words::{number, quoted, refuse};
+use super::{cells, decode, entry, lines, titles};
+use crate::expression::Expression;
+
+/// Where a board comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Input {
-    /// A character for each position.
-    Picture,
-    /// A picture with a separator between positions.
-    Spaced,
-    /// A solid's layers, with blank lines between them.
-    Layers,
-    /// A pair or triple of numbers for each cell.
-    Coordinates,
-    /// A portable bitmap.
-    Pbm,
-    /// A picture whose letters may forbid a direction.
-    Vax,
+pub enum Source<'a> {
+    /// A name such as `6x10` or `aztec:5`, a path, or `-` for standard input.
+    Spec(&'a str),
+    /// The contents of a file.
+    Text(&'a [u8]),
 }
 
-/// How to read a board, and what to take out of it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct BoardOptions {
-    /// Cells to take out, such as `a1 h8` or `0,0 7,7`.
-    pub remove: Option<String>,
-    /// The characters that are cells in a picture. All others are then gaps.
-    pub cell_chars: Option<String>,
-    /// The form of the file, if it is not to be recognised.
-    pub input: Option<Input>,
+impl<'a, T: AsRef<str> + ?Sized> From<&'a T> for Source<'a> {
+    fn from(spec: &'a T) -> Self {
+        Self::Spec(spec.as_ref())
+    }
+}
+
+impl Source<'_> {
+    /// Whether it is a board's name, so that no file is read for it.
+    pub fn is_named(self) -> bool {
+        matches!(self, Self::Spec(spec) if Named::parse(spec).is_some())
+    }
+
+    /// The form that `--input` gives, or else the ending of a path.
+    fn form(self, options: &BoardOptions) -> Option<Input> {
+        let Self::Spec(spec) = self else { return options.input };
+        let ending = Path::new(spec).extension().and_then(|ending| ending.to_str());
+        options.input.or(match ending.unwrap_or_default().to_lowercase().as_str() {
+            "vax" => Some(Input::Vax),
+            "g6" | "graph6" => Some(Input::Graph6),
+            "dimacs" => Some(Input::Dimacs),
+            "edges" => Some(Input::Edges),
+            "dlx" => Some(Input::Dlx),
+            _ => None,
+        })
+    }
 }
 
 /// A board, and what its reader has to say.
@@ -52,99 +68,109 @@ impl Reading {
     }
 }
 
-/// The board that `spec` names: a named form such as `6x10` or `aztec:5`, a path, or `-`.
+/// The form of `source` if it is a graph or an exact cover, which [`open_board`] does not read.
+pub fn cover_form<'a>(source: impl Into<Source<'a>>, options: &BoardOptions) -> Option<Input> {
+    let source = source.into();
+    source.form(options).filter(|form| form.is_cover() && !source.is_named())
+}
+
+/// The board that `spec` names, with no options.
 pub fn board(spec: &str) -> Result<Region, InputError> {
-    board_with(spec, &BoardOptions::default())
+    Ok(open_board(spec, &BoardOptions::default(), &TileOptions::default())?.region)
 }
 
-/// Like [`board`], with options.
-pub fn board_with(spec: &str, options: &BoardOptions) -> Result<Region, InputError> {
-    Ok(read_board(spec, options)?.region)
-}
-
-/// Like [`board_with`], and tells how a file was understood.
-pub fn read_board(spec: &str, options: &BoardOptions) -> Result<Reading, InputError> {
-    let mut reading = match named(spec.trim())? {
-        Some(_) if options.input.is_some() || options.cell_chars.is_some() => refuse!(
-            "--input and --cell-chars are for files, and {} is a board's name; for a file of that \
-             name, put ./ before it",
-            quoted(spec)
-        ),
-        Some(region) => Reading::of(region),
-        None => from_path(spec, options)?,
-    };
-    if let Some(list) = &options.remove {
-        cells::remove(list, &mut reading.region).map_err(|error| error.within("--remove"))?;
-    }
-    Ok(reading)
-}
-
-/// The flat board that `text` draws, with a character for each position. Nothing is guessed: a
-/// space is a gap, and a blank line inside is a row of gaps.
+/// The flat board of squares that `text` draws, with a character for each position. Nothing is
+/// guessed: a space is a gap, and a blank line inside is a row of gaps.
 pub fn picture(text: &str) -> Result<Region, InputError> {
+    check_length(text.len(), MAX_FILE_BYTES)?;
     let text = decode(text)?;
-    super::picture::plain(lines::split_titles(&lines::split(&text)?).1)
+    super::picture::plain(titles::split_titles(&lines::split(&text)?).1)
 }
 
-fn from_path(spec: &str, options: &BoardOptions) -> Result<Reading, InputError> {
-    let path = Path::new(spec);
-    if spec != "-" && matches!(path.try_exists(), Ok(false)) {
-        refuse!(
-            "{} is neither a file nor a board such as 6x10, 4x4x8, mutilated:8, aztec:5, \
-             cylinder:4x6, torus:6x6, moebius:4x6 or klein:4x6",
-            quoted(spec)
-        );
+/// The board as `source` has it, before [`shape_board`]. The tiles may decide its grid.
+pub fn open_board<'a>(
+    source: impl Into<Source<'a>>,
+    options: &BoardOptions,
+    tiles: &TileOptions,
+) -> Result<Reading, InputError> {
+    let source = source.into();
+    let list = tiles.tiles.as_deref().unwrap_or_default();
+    let mut choice = Choice::new(options.grid);
+    if let Source::Spec(spec) = source
+        && let Some(named) = Named::parse(spec)
+    {
+        if (options.input.is_some() || options.cell_chars.is_some()) && !entry::has_file(list) {
+            refuse!(
+                "--input and --cell-chars are for files, and {} is a board's name; for a file of \
+                 that name, put ./ before it",
+                quoted(spec)
+            );
+        }
+        if tiles.coloured {
+            refuse!("--coloured needs a board that is drawn with marks, not {}", quoted(spec));
+        }
+        choice.narrow(spec, named.grids())?;
+        entry::narrow(&mut choice, list)?;
+        return named.region(choice.settle()?).map(Reading::of);
     }
-    let is_vax = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vax"));
-    let input = options.input.or(is_vax.then_some(Input::Vax));
-    let options = BoardOptions { input, ..options.clone() };
-    let reading = read_bytes(path).and_then(|bytes| board_from_bytes(&bytes, &options));
-    reading.map_err(|error| error.within(file_name(path)))
-}
-
-/// The board of a named form, or nothing if `spec` has no such form.
-fn named(spec: &str) -> Result<Option<Region>, InputError> {
-    let Some((name, rest)) = spec.split_once(':') else {
-        let Some(sides) = sides(spec).filter(|sides| sides.len() > 1) else { return Ok(None) };
-        let surface = if sides.len() == 2 { Surface::Plane } else { Surface::Space };
-        return Region::full(size(&sides, spec)?, surface).map(Some);
+    entry::narrow(&mut choice, list)?;
+    let style = Style {
+        grid: choice.settle()?,
+        input: source.form(options),
+        cell_chars: options.cell_chars.as_deref(),
+        is_coloured: tiles.coloured,
     };
-    let name = name.trim().to_lowercase();
-    let flat = || match sides(rest).as_deref() {
-        Some(&[side]) => size(&[side, side], spec),
-        Some(sides @ [_, _]) => size(sides, spec),
-        _ => refuse!("{} needs a size such as {name}:8 or {name}:6x10", quoted(spec)),
-    };
-    let region = match name.as_str() {
-        "mutilated" => mutilated(flat()?),
-        "aztec" => match sides(rest).as_deref() {
-            Some(&[order]) => aztec(size(&[order.saturating_mul(2); 2], spec)?),
-            _ => refuse!("{} needs an order, as in aztec:5", quoted(spec)),
-        },
-        "cylinder" => Region::full(flat()?, Surface::Cylinder),
-        "torus" => Region::full(flat()?, Surface::Torus),
-        "moebius" | "mobius" | "möbius" => Region::full(flat()?, Surface::Moebius),
-        "klein" => Region::full(flat()?, Surface::Klein),
-        _ => return Ok(None),
-    };
-    region.map(Some)
-}
-
-fn mutilated(size: Size) -> Result<Region, InputError> {
-    let mut region = Region::full(size, Surface::Plane)?;
-    region.remove(Cell::flat(0, 0));
-    region.remove(Cell::flat(size.rows as i32 - 1, size.columns as i32 - 1));
-    Ok(region)
-}
-
-fn aztec(size: Size) -> Result<Region, InputError> {
-    let mut region = Region::empty(size, Surface::Plane)?;
-    let side = size.rows as i32;
-    for row in 0..side {
-        let margin = (2 * row + 1 - side).abs() / 2;
-        for column in margin..side - margin {
-            region.insert(Cell::flat(row, column));
+    // A form in brackets may have been named for a file of pieces.
+    let is_shared = entry::has_file(list);
+    let read = |bytes: &[u8]| board_file::read(bytes, style, &choice.grids, is_shared);
+    match source {
+        Source::Text(bytes) => read(bytes),
+        Source::Spec(spec) => {
+            let path = Path::new(spec);
+            if spec != "-" && matches!(path.try_exists(), Ok(false)) {
+                refuse!(
+                    "{} is neither a file nor a board such as 6x10, 4x4x8, mutilated:8, aztec:5, \
+                     torus:6x6, triangle:5 or hexagon:3",
+                    quoted(spec)
+                );
+            }
+            let reading = read_bytes(path, MAX_FILE_BYTES).and_then(|bytes| read(&bytes));
+            reading.map_err(|error| error.within(file_name(path)))
         }
     }
-    Ok(region)
+}
+
+/// Applies `--scale`, then `--remove`, then `--where`.
+pub fn shape_board(
+    region: &mut Region,
+    options: &BoardOptions,
+    control: &Control,
+) -> tilecount_search::Result<()> {
+    if let Some(text) = &options.scale {
+        let Some(factor) = number(text) else {
+            refuse!("--scale: {} is not a whole number", quoted(text));
+        };
+        *region = region.scaled(factor).map_err(|error| error.within("--scale"))?;
+    }
+    if !options.remove.is_empty() {
+        cells::remove(&options.remove.join(" "), region)
+            .map_err(|error| error.within("--remove"))?;
+    }
+    if let Some(text) = &options.keep {
+        let condition =
+            Expression::parse(text, &["r", "c", "l"]).map_err(|error| error.within("--where"))?;
+        let keeps = |cell: Cell| {
+            let value = condition.evaluate(&cell.axes().map(i64::from));
+            value.map_err(|error| error.within(format_args!("--where, at {cell}")))
+        };
+        for (index, cell) in region.clone().cells().enumerate() {
+            if index % 1024 == 0 {
+                control.check()?;
+            }
+            if keeps(cell)? == 0 {
+                region.remove(cell);
+            }
+        }
+    }
+    Ok(())
 }

@@ -1,16 +1,17 @@
-//! Lists of cells: a pair or triple a line, or in brackets as Python, Sage and JSON print them.
+//! Lists of cells, with a pair or triple of numbers for each.
 
 use std::collections::HashMap;
 
 use super::Reading;
-use super::lines::{DELIMITERS, Line, fields, is_failed_number, is_separator};
-use super::words::{integer, quoted, refuse};
+use super::alphabet::field;
+use super::brackets::OPENING;
+use super::lines::{DELIMITERS, Line, fields, is_separator};
+use super::titles::{is_failed_number, skipped};
+use super::words::{integer, quoted, refuse, truth};
 use tilecount_bitboard::limits::{MAX_CELLS, MAX_LISTED_CELLS};
 use tilecount_bitboard::{Cell, InputError, Region, Size, Surface};
 
 const MOST_FIELDS: usize = 256;
-const OPENING: [char; 3] = ['(', '[', '{'];
-const CLOSING: [char; 3] = [')', ']', '}'];
 
 /// The cells of one list.
 #[derive(Default)]
@@ -26,7 +27,7 @@ impl List {
     }
 
     /// Adds the cell whose numbers start at `at`, a slice of `line`.
-    fn add(&mut self, numbers: &[i32], line: &Line, at: &str) -> Result<(), InputError> {
+    pub fn add(&mut self, numbers: &[i32], line: &Line, at: &str) -> Result<(), InputError> {
         let fault = |message: String| Err(line.error_at(at, message));
         let cell = match *numbers {
             _ if self.axes != 0 && self.axes != numbers.len() => {
@@ -49,10 +50,9 @@ impl List {
         Ok(())
     }
 
-    fn reading(&self) -> Result<Reading, InputError> {
+    pub fn reading(&self) -> Result<Reading, InputError> {
         let (least, most) = Cell::bounds(self.cells()).unwrap_or_default();
-        let [rows, columns, layers] = (most - least).axes().map(|far| far as usize + 1);
-        let size = if self.axes == 0 { Size::flat(0, 0) } else { Size { rows, columns, layers } };
+        let size = if self.axes == 0 { Size::flat(0, 0) } else { Size::between(least, most) };
         let surface = if self.axes == 3 { Surface::Space } else { Surface::Plane };
         let mut reading = Reading::of(Region::empty(size, surface)?);
         for cell in self.cells() {
@@ -65,18 +65,48 @@ impl List {
     }
 }
 
-/// Reads the one list in `lines`.
-pub(super) fn read(lines: &[Line]) -> Result<Reading, InputError> {
-    let Some(start) = start(lines) else { refuse!("there are no coordinates here") };
-    let (head, body) = lines.split_at(start);
-    if !opens_list(body) {
-        return plain(body, head.iter().rfind(|line| is_header(line)))?.reading();
+/// Reads the cells of `body`, one a line, under the titles and header of `head`.
+pub(super) fn read(head: &[Line], body: &[Line]) -> Result<Reading, InputError> {
+    let header = head.iter().rev().find_map(Header::of);
+    let rows = || body.iter().filter(|line| !line.is_void() && !is_remark(line));
+    let mut list = List::default();
+    for line in rows() {
+        let words = match &header {
+            Some(header) => header.pick(line)?,
+            None => words(line).take(MOST_FIELDS).collect(),
+        };
+        let numbers = words.iter().map(|word| coordinate(word, line));
+        list.add(&numbers.collect::<Result<Vec<_>, _>>()?, line, line.text.trim_start())?;
     }
-    match bracketed(body)?.as_slice() {
-        [] => List::default().reading(),
-        [list] => list.reading(),
-        lists => refuse!("there are {} lists of cells here, and a board is one", lists.len()),
+    let mut reading = list.reading()?;
+    if let Some(header) = &header {
+        reading.warnings.extend(header.doubt(rows()));
+    } else if let Some(above) = head.iter().rfind(|line| !line.is_void())
+        && list.axes == 3
+        && may_be_header(above, rows())
+    {
+        return Err(above.error(
+            "these could be the names of columns that are not all coordinates; call them row, \
+             column and perhaps layer, or remove this line",
+        ));
     }
+    let titles = head.iter().filter(|line| !line.is_void() && !is_remark(line) && !is_header(line));
+    reading.notes.splice(..0, skipped(titles));
+    Ok(reading)
+}
+
+/// Whether `line` may name the three columns of `rows`, of which the first may number them.
+fn may_be_header<'a>(line: &Line, rows: impl Iterator<Item = &'a Line<'a>>) -> bool {
+    let delimiter = delimiter(line.text);
+    let names: Vec<&str> = fields(line.text, delimiter).take(4).collect();
+    let firsts: Vec<i32> = rows.filter_map(|row| integer(words(row).next()?)).collect();
+    let is_numbered = firsts.windows(2).all(|pair| pair[1] == pair[0] + 1);
+    matches!(names[..], [_, _, last] if !last.is_empty())
+        && (delimiter.is_some() || is_numbered && !line.is_comment())
+}
+
+fn delimiter(text: &str) -> Option<char> {
+    DELIMITERS.into_iter().find(|&by| text.trim().contains(by))
 }
 
 /// The first line that is no title, comment or header.
@@ -103,7 +133,8 @@ pub(super) fn opens_list(lines: &[Line]) -> bool {
     let is_named = name.ends_with([':', '=']) || !name.contains(' ') && name.len() == at;
     let inside = text[at..].trim_start_matches(|c: char| OPENING.contains(&c) || c.is_whitespace());
     let is_nested = text[at + 1..].trim_start().starts_with(OPENING);
-    let is_data = inside.starts_with(|c: char| c.is_ascii_digit() || "-−\"']".contains(c));
+    let is_data = inside.starts_with(|c: char| c.is_ascii_digit() || "-−\"']".contains(c))
+        || inside.split(|c: char| !c.is_alphabetic()).next().and_then(truth).is_some();
     inside.is_empty() || if at == 0 { is_data } else { is_named && is_nested }
 }
 
@@ -126,7 +157,7 @@ fn words<'a>(line: &Line<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
     uncommented(line).split(is_separator).filter(|word| !word.is_empty())
 }
 
-fn coordinate(word: &str, line: &Line) -> Result<i32, InputError> {
+pub(super) fn coordinate(word: &str, line: &Line) -> Result<i32, InputError> {
     let fault = |what: &str| Err(line.error_at(word, format_args!("{} is {what}", quoted(word))));
     match integer(word) {
         Some(value) if value.unsigned_abs() as usize <= MAX_CELLS => Ok(value),
@@ -146,7 +177,7 @@ struct Header {
 impl Header {
     fn of(line: &Line) -> Option<Self> {
         let text = line.text.strip_prefix('#').unwrap_or(line.text);
-        let delimiter = DELIMITERS.into_iter().find(|&by| text.trim().contains(by));
+        let delimiter = delimiter(text);
         let names: Vec<&str> = fields(text, delimiter).take(MOST_FIELDS).collect();
         let find = |known: &[&str]| {
             names.iter().position(|name| known.iter().any(|k| k.eq_ignore_ascii_case(name)))
@@ -171,108 +202,23 @@ impl Header {
         let fault = || line.error(format_args!("the header names {} values", self.fields));
         picked.filter(|_| fits).ok_or_else(fault)
     }
-}
 
-fn plain(lines: &[Line], above: Option<&Line>) -> Result<List, InputError> {
-    let header = above.and_then(Header::of);
-    let mut list = List::default();
-    for line in lines.iter().filter(|line| !line.is_void() && !is_remark(line)) {
-        let words = match &header {
-            Some(header) => header.pick(line)?,
-            None => words(line).take(MOST_FIELDS).collect(),
-        };
-        let numbers = words.iter().map(|word| coordinate(word, line));
-        list.add(&numbers.collect::<Result<Vec<_>, _>>()?, line, line.text.trim_start())?;
+    /// A warning if a column that is passed over may say which of the listed positions are cells.
+    fn doubt<'a>(&self, rows: impl Iterator<Item = &'a Line<'a>>) -> Option<String> {
+        // How often each column holds 0, 1 and anything else.
+        let mut counts = vec![[0; 3]; self.fields];
+        for line in rows {
+            for (count, text) in counts.iter_mut().zip(fields(line.text, self.delimiter)) {
+                count[field(text).and_then(|c| "01".find(c)).unwrap_or(2)] += 1;
+            }
+        }
+        let is_mask = |&[zeros, ones, others]: &[usize; 3]| zeros > 0 && ones > 1 && others == 0;
+        let at = (0..self.fields).find(|at| !self.axes.contains(at) && is_mask(&counts[*at]))?;
+        Some(format!("column {} holds 0 and 1 but is ignored: every line is a cell", at + 1))
     }
-    Ok(list)
 }
 
 /// Whether `line` is a comment. A row that starts with a spreadsheet's `#N/A` is none.
 fn is_remark(line: &Line) -> bool {
     line.is_comment() && !line.text.split(is_separator).next().is_some_and(is_failed_number)
-}
-
-/// The lists in `lines`. The innermost brackets hold a cell, and those around them a list.
-pub(super) fn bracketed(lines: &[Line]) -> Result<Vec<List>, InputError> {
-    let mut nest = Nest::default();
-    for line in lines {
-        let is_bracket = |c| OPENING.contains(&c) || CLOSING.contains(&c);
-        for part in uncommented(line).split_inclusive(|c| is_bracket(c) || is_separator(c)) {
-            let word = part.trim_end_matches(|c| is_bracket(c) || is_separator(c));
-            nest.word(word, line)?;
-            nest.bracket(&part[word.len()..], line)?;
-        }
-    }
-    if let Some(last) = lines.iter().rfind(|line| !line.is_blank()).filter(|_| nest.depth > 0) {
-        refuse!("line {}: the list ends before its brackets close", last.number);
-    }
-    nest.end_list();
-    Ok(nest.lists)
-}
-
-/// The state of a reader of nested brackets.
-#[derive(Default)]
-struct Nest {
-    depth: usize,
-    /// Whether the last bracket opened, so that the next may close a cell.
-    is_innermost: bool,
-    numbers: Vec<i32>,
-    list: List,
-    list_depth: usize,
-    lists: Vec<List>,
-    listed: usize,
-}
-
-impl Nest {
-    fn word(&mut self, word: &str, line: &Line) -> Result<(), InputError> {
-        let is_name = word.starts_with(|c: char| c.is_alphabetic() || "':=_".contains(c));
-        if word.is_empty() || is_name && self.numbers.is_empty() {
-            if is_name {
-                self.is_innermost = false;
-                self.end_list();
-            }
-            return Ok(());
-        }
-        let value = coordinate(word, line)?;
-        if !self.is_innermost || self.numbers.len() == 3 {
-            return Err(
-                line.error_at(word, "a cell must be two or three numbers alone in brackets")
-            );
-        }
-        self.numbers.push(value);
-        Ok(())
-    }
-
-    fn bracket(&mut self, bracket: &str, line: &Line) -> Result<(), InputError> {
-        if bracket.starts_with(OPENING) {
-            if !self.numbers.is_empty() {
-                return Err(line.error_at(bracket, "a bracket opens inside a cell"));
-            }
-            (self.depth, self.is_innermost) = (self.depth + 1, true);
-        } else if bracket.starts_with(CLOSING) {
-            let unopened = || line.error_at(bracket, "this bracket closes nothing");
-            self.depth = self.depth.checked_sub(1).ok_or_else(unopened)?;
-            self.is_innermost = false;
-            if self.numbers.is_empty() {
-                self.end_list();
-            } else {
-                if std::mem::replace(&mut self.list_depth, self.depth) != self.depth {
-                    self.end_list();
-                }
-                self.list.add(&self.numbers, line, bracket)?;
-                self.numbers.clear();
-                self.listed += 1;
-            }
-        }
-        if self.listed > MAX_LISTED_CELLS {
-            refuse!("the lists are past the limit of {MAX_LISTED_CELLS} cells");
-        }
-        Ok(())
-    }
-
-    fn end_list(&mut self) {
-        if self.list.axes > 0 {
-            self.lists.push(std::mem::take(&mut self.list));
-        }
-    }
 }

@@ -1,5 +1,9 @@
 //! Runs: lists of dominoes, each given by its two squares.
 
+use std::fmt::{self, Write};
+
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, SeqAccess, Visitor};
+
 use super::cells::square;
 use super::lines::{self, Line, is_separator};
 use super::words::{integer, quoted, refuse};
@@ -19,11 +23,10 @@ pub struct Move {
 /// under the key `run` of a JSON object. Chess squares are those of a board of `size`.
 pub fn run(text: &str, size: Size) -> Result<Vec<Move>, InputError> {
     if text.trim_start().starts_with('{') {
-        let object: serde_json::Value = serde_json::from_str(text)
-            .map_err(|error| InputError::new(format!("this is not JSON: {error}")))?;
-        let Some(list) = object["run"].as_array() else { refuse!("there is no list named `run`") };
-        let placements: Vec<String> = list.iter().map(ToString::to_string).collect();
-        let moves = read(&lines::split(&placements.join("\n"))?, size);
+        let object: Object = serde_json::from_str(text)
+            .map_err(|error| InputError::new(format!("this is not a run in JSON: {error}")))?;
+        let Some(Placements(list)) = object.run else { refuse!("there is no list named `run`") };
+        let moves = read(&lines::split(&list)?, size);
         let moves = moves.map_err(|error| error.within("in `run`, taken as a placement a line"))?;
         return Ok(moves.into_iter().map(|placed| Move { line: None, ..placed }).collect());
     }
@@ -98,4 +101,73 @@ fn read(lines: &[Line], size: Size) -> Result<Vec<Move>, InputError> {
         }
     }
     Ok(moves)
+}
+
+#[derive(serde::Deserialize)]
+struct Object {
+    run: Option<Placements>,
+}
+
+/// A list in JSON as text with an entry on each line, which is far smaller than a tree of values.
+struct Placements(String);
+
+impl<'de> Deserialize<'de> for Placements {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        let mut text = String::new();
+        source.deserialize_seq(Writer { text: &mut text, separator: '\n' })?;
+        Ok(Self(text))
+    }
+}
+
+/// Copies numbers, strings and lists of them to `text`. The JSON parser limits their depth.
+struct Writer<'a> {
+    text: &'a mut String,
+    separator: char,
+}
+
+impl Writer<'_> {
+    fn copy<E: de::Error>(self, value: impl fmt::Display) -> Result<(), E> {
+        write!(self.text, "{value}").map_err(E::custom)
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Writer<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<(), D::Error> {
+        source.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Writer<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of squares")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        self.text.push('[');
+        while list.next_element_seed(Writer { text: self.text, separator: ' ' })?.is_some() {
+            self.text.push(self.separator);
+        }
+        Ok(())
+    }
+
+    fn visit_str<E: de::Error>(self, value: &str) -> Result<(), E> {
+        // A `#` would hide the rest of the line.
+        self.copy(value.replace('#', "?").escape_debug())
+    }
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<(), E> {
+        self.copy(value)
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<(), E> {
+        self.copy(value)
+    }
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
+        self.copy(format_args!("{value:?}"))
+    }
 }

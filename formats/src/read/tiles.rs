@@ -1,169 +1,205 @@
-//! A list of tiles, with the number of copies of each.
+//! Reads a list of tiles: finds the shapes of each entry, and their poses.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
 
-use super::pieces::{Entry, check_total, name_of};
-use super::words::{number, quoted, refuse};
-use tilecount_bitboard::{
-    Copies, InputError, Orient, Piece, Region, Shape, Surface, TileSet, Turn,
-};
+use tilecount_bitboard::{Copies, Grid, InputError, Orient, Region, Shape, Surface, TileSet, Turn};
+use tilecount_search::{Control, Reservation, Result};
 
-/// The tiles of a list such as `tetrominoes,T4=0`. The region gives the surface, and the sizes that
-/// `squares`, `bars` and `cubes` run to.
-pub fn tiles(spec: &str, orient: Orient, region: &Region) -> Result<TileSet, InputError> {
-    let mut set = Gathered::new(orient, region);
-    for text in entries(spec)? {
-        let (name, copies) = split_copies(text)?;
-        set.add(name, Entry::read(name, region)?, copies)?;
-    }
-    let pieces = set.pieces.into_iter().map(Mentions::settle).collect::<Result<_, _>>()?;
-    Ok(TileSet { pieces, orient })
+use super::entry::{self, Entry};
+use super::families::{Family, footprint};
+use super::grids::either;
+use super::piece_file::{self, Drawn, Flags};
+use super::pieces::{self, check_total, letter_sizes};
+use super::tally::{Mention, Tally};
+use super::words::{quoted, refuse};
+use super::{Remarks, file_name, read_text};
+
+/// The tiles of a list such as `tetrominoes,T4=0`, with no other option and no limit on time or
+/// memory. The region gives the grid, the surface, and the sizes that `squares` and the like run to.
+pub fn tiles(list: &str, orient: Orient, region: &Region) -> Result<TileSet, InputError> {
+    let control = Control::new(u64::MAX);
+    let read = Reader::new(region, orient, Flags::default(), &control).tile_set(list);
+    read.map(|(tiles, _)| tiles).map_err(|error| InputError::new(error.to_string()))
 }
 
-/// The indexes, ascending, of the pieces of `tiles` that the list `spec` names. Each entry must
-/// name at least one.
-pub fn pieces_named(
-    spec: &str,
-    tiles: &TileSet,
-    region: &Region,
-) -> Result<Vec<usize>, InputError> {
-    let mut found = Vec::new();
-    for name in entries(spec)? {
-        if split_copies(name)?.1.is_some() {
-            refuse!("{} must name a tile without a number of copies", quoted(name));
-        }
-        let named = self::tiles(name, tiles.orient, region)?;
-        let poses: HashSet<&Shape> = named.pieces.iter().flat_map(|piece| &piece.poses).collect();
-        let before = found.len();
-        found
-            .extend((0..tiles.pieces.len()).filter(|&i| poses.contains(&tiles.pieces[i].poses[0])));
-        if found.len() == before {
-            refuse!("{} is not among the tiles", quoted(name));
-        }
-    }
-    found.sort_unstable();
-    found.dedup();
-    Ok(found)
+/// What an entry's name stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Single,
+    /// Every pose of some shapes. The orientation rule decides which of them are one piece.
+    Family,
+    /// Pieces as they were drawn. A shape that is drawn twice is two copies.
+    Drawn,
 }
 
-fn entries(spec: &str) -> Result<Vec<&str>, InputError> {
-    let entries: Vec<_> = spec.split(',').map(str::trim).filter(|e| !e.is_empty()).collect();
-    if entries.is_empty() {
-        refuse!("the list of tiles is empty");
-    }
-    Ok(entries)
-}
-
-fn split_copies(entry: &str) -> Result<(&str, Option<Copies>), InputError> {
-    let Some((name, range)) = entry.rsplit_once('=') else { return Ok((entry, None)) };
-    let count = |text: &str| number(text).and_then(|count| u32::try_from(count).ok());
-    let bounds = match range.trim().split_once("..") {
-        None => count(range).map(|exact| (exact, Some(exact))),
-        Some(("", max)) => count(max).map(|max| (0, Some(max))),
-        Some((min, "")) => count(min).map(|min| (min, None)),
-        Some((min, max)) => count(min).zip(count(max).map(Some)),
-    };
-    match bounds {
-        Some((min, Some(max))) if min > max => refuse!("{} has an empty range", quoted(entry)),
-        Some((min, max)) => Ok((name.trim(), Some(Copies { min, max }))),
-        None if entry.starts_with('@') && !range.contains(|c: char| c.is_ascii_digit()) => {
-            Ok((entry, None))
-        }
-        None => refuse!("{} needs a number of copies, such as =1 or =0..2", quoted(entry)),
-    }
-}
-
-/// What the entries say about one piece.
-#[derive(Default)]
-struct Mentions {
-    poses: Vec<Shape>,
-    /// The sum of the limited entries.
-    limit: Option<Copies>,
-    limited_in_group: bool,
-    unlimited_in_group: bool,
-    unlimited_alone: bool,
-}
-
-impl Mentions {
-    fn note(&mut self, copies: Option<Copies>, is_alone: bool) {
-        let Some(more) = copies else {
-            self.unlimited_alone |= is_alone;
-            self.unlimited_in_group |= !is_alone;
-            return;
-        };
-        let sum = self.limit.unwrap_or(Copies { min: 0, max: Some(0) });
-        let max = sum.max.zip(more.max).map(|(a, b)| a.saturating_add(b));
-        self.limit = Some(Copies { min: sum.min.saturating_add(more.min), max });
-        self.limited_in_group |= !is_alone;
-    }
-
-    fn settle(self) -> Result<Piece, InputError> {
-        let name = name_of(&self.poses[0]);
-        let is_overruled = self.unlimited_in_group && self.limited_in_group;
-        if self.limit.is_some() && (self.unlimited_alone || is_overruled) {
-            refuse!(
-                "the tile {} is named both with and without a number of copies; give it one or \
-                 the other (turned and flipped shapes are one tile unless --orient says otherwise)",
-                quoted(&name)
-            );
-        }
-        Ok(Piece { name, poses: self.poses, copies: self.limit.unwrap_or(Copies::UNLIMITED) })
-    }
-}
-
-/// The pieces met so far.
-struct Gathered {
-    turns: Vec<Turn>,
-    is_flat: bool,
-    pieces: Vec<Mentions>,
-    piece_of_pose: HashMap<Shape, usize>,
+pub(super) struct Reader<'a> {
+    region: &'a Region,
+    orient: Orient,
+    flags: Flags<'a>,
+    control: &'a Control,
+    /// The different marks of a coloured board.
+    marks: String,
+    /// The size at which bare letters name polyominoes, if that is plain.
+    pub letter_size: Option<usize>,
+    tally: Tally,
     /// Cells of the poses held, and of the shapes that were named again.
     cells: usize,
+    remarks: Remarks,
 }
 
-impl Gathered {
-    fn new(orient: Orient, region: &Region) -> Self {
-        let (turns, is_flat) = (orient.turns(region.surface()), region.surface() != Surface::Space);
-        Self { turns, is_flat, pieces: Vec::new(), piece_of_pose: HashMap::new(), cells: 0 }
+impl<'a> Reader<'a> {
+    pub fn new(region: &'a Region, orient: Orient, flags: Flags<'a>, control: &'a Control) -> Self {
+        let marks = region.cells().map_while(|cell| region.mark(cell));
+        let marks = marks.fold(BTreeSet::new(), |mut all, mark| {
+            all.insert(mark);
+            all
+        });
+        let (marks, (tally, remarks)) = (marks.into_iter().collect(), Default::default());
+        Self { region, orient, flags, control, marks, letter_size: None, tally, cells: 0, remarks }
     }
 
-    fn add(&mut self, name: &str, entry: Entry, copies: Option<Copies>) -> Result<(), InputError> {
-        let (is_alone, is_family) =
-            (matches!(entry, Entry::Single(_)), matches!(entry, Entry::Family(_)));
-        let (shapes, copies) = match entry {
-            Entry::Single(shape) => (vec![shape], copies),
-            Entry::Family(shapes) | Entry::Drawn(shapes) => (shapes, copies),
-            Entry::Puzzle(shapes) => (shapes, copies.or(Some(Copies { min: 1, max: Some(1) }))),
+    pub fn tile_set(mut self, list: &str) -> Result<(TileSet, Remarks)> {
+        let entries = entry::entries(list)?;
+        let sizes = entries.iter().map(|entry| letter_sizes(entry.name)).filter(|s| !s.is_empty());
+        let shared = sizes.reduce(|a, b| a.into_iter().filter(|size| b.contains(size)).collect());
+        if let Some(&[size]) = shared.as_deref() {
+            self.letter_size = Some(size);
+        }
+        self.read(&entries)
+    }
+
+    pub fn read(mut self, entries: &[Entry]) -> Result<(TileSet, Remarks)> {
+        let mut memory = self.control.reserve(0)?;
+        for entry in entries {
+            self.add_entry(entry, &mut memory)?;
+        }
+        Ok((TileSet { pieces: self.tally.settle()?, orient: self.orient }, self.remarks))
+    }
+
+    fn add_entry(&mut self, entry: &Entry, memory: &mut Reservation) -> Result<()> {
+        let (name, grid) = (entry.name, self.region.grid());
+        if let Some(path) = name.strip_prefix('@').map(Path::new) {
+            let within = |error: InputError| error.within(file_name(path));
+            let drawn = piece_file::read(&read_text(path)?, grid, &self.marks, self.flags);
+            let drawn = drawn.map_err(within)?;
+            if entry.copies.is_some_and(|copies| copies.max != Some(0)) {
+                let warning = self.check_pose_lists(&drawn).map_err(within)?;
+                self.remarks
+                    .warnings
+                    .extend(warning.map(|text| format!("{}: {text}", file_name(path))));
+            }
+            return self.add(entry, Kind::Drawn, drawn.into_iter(), memory);
+        }
+        let is_marked = !self.marks.is_empty()
+            && name.chars().all(|c| "/._-".contains(c) || self.marks.contains(c));
+        let grids = entry::grids_of(name);
+        if !grids.contains(&grid) && !is_marked {
+            refuse!("{} is on the {} grid, but the board is {grid}", quoted(name), either(grids));
+        }
+        if let Some(family) = Family::parse(name) {
+            let kind = if family.is_single() { Kind::Single } else { Kind::Family };
+            let mut shapes = family.shapes(self.region, self.control)?;
+            return self.add(entry, kind, shapes.all.drain(..).map(Drawn::of), memory);
+        }
+        if name.eq_ignore_ascii_case("soma") {
+            let copies = entry.copies.or(Some(Copies { min: 1, max: Some(1) }));
+            let drawn = pieces::soma().into_iter().map(Drawn::of);
+            return self.add(&Entry { copies, ..*entry }, Kind::Drawn, drawn, memory);
+        }
+        let is_letter = grid == Grid::Square && !is_marked && !letter_sizes(name).is_empty();
+        let shape = match self.letter_size {
+            Some(size) if is_letter => pieces::single(&format!("{name}{size}"), grid, "")?,
+            None if is_letter => refuse!(
+                "{} needs its size, as in {name}{}, unless the other letters make that plain",
+                quoted(name),
+                letter_sizes(name)[0]
+            ),
+            _ => pieces::single(name, grid, &self.marks)?,
         };
-        if self.is_flat && shapes.iter().any(|shape| shape.far_corner().layer > 0) {
-            refuse!("{} is solid, so it needs a box such as 3x3x3", quoted(name));
-        }
-        let (known, mut met) = (self.pieces.len(), HashSet::new());
-        for shape in shapes {
-            let piece = self.piece(&shape);
-            self.cells += if piece < known { shape.area() } else { 0 };
-            check_total(self.cells)?;
-            if met.insert(piece) || !is_family {
-                self.pieces[piece].note(copies, is_alone);
-            }
-        }
-        Ok(())
+        self.add(entry, Kind::Single, [Drawn::of(shape)].into_iter(), memory)
     }
 
-    /// The index of the piece that has this pose, which is added if it is new.
-    fn piece(&mut self, shape: &Shape) -> usize {
-        if let Some(&piece) = self.piece_of_pose.get(shape) {
-            return piece;
-        }
-        let (piece, mut poses) = (self.pieces.len(), Vec::new());
-        for pose in self.turns.iter().map(|&turn| shape.turned(turn)) {
-            if !poses.contains(&pose) {
-                self.cells += pose.area();
-                self.piece_of_pose.insert(pose.clone(), piece);
-                poses.push(pose);
+    fn add(
+        &mut self,
+        entry: &Entry,
+        kind: Kind,
+        shapes: impl Iterator<Item = Drawn>,
+        memory: &mut Reservation,
+    ) -> Result<()> {
+        let turns = entry.orient(self.orient).turns_on(self.region.grid(), self.region.surface());
+        let (suffix, known) = (entry.suffix(self.orient), self.tally.poses.len());
+        let (mut met, mut is_any_picked) = (HashSet::<usize>::new(), false);
+        for Drawn { shape, title, .. } in shapes {
+            self.control.check()?;
+            if self.region.surface() != Surface::Space && shape.far_corner().layer > 0 {
+                refuse!("{} is solid, so it needs a box such as 3x3x3", quoted(entry.name));
+            }
+            let index = self.tally.poses.get_index_of(&shape);
+            self.cells += if index.is_some_and(|index| index < known) { shape.area() } else { 0 };
+            check_total(self.cells)?;
+            if kind == Kind::Family && index.is_some_and(|index| met.contains(&index)) {
+                continue;
+            }
+            let mut poses = self.poses(&shape, &turns, memory)?;
+            met.extend(&poses);
+            if let Some(pose) = entry.pose {
+                let picked = pose.pick(poses.iter().map(|&index| &self.tally.poses[index]));
+                poses = picked.into_iter().map(|place| poses[place]).collect();
+            }
+            if !poses.is_empty() {
+                is_any_picked = true;
+                // A numbered pose is named after the piece that it is a pose of.
+                let is_moved = entry.pose.is_some();
+                let title = title.or_else(|| is_moved.then(|| pieces::name_of(&shape)));
+                let (copies, is_alone) = (entry.copies, kind == Kind::Single);
+                self.tally.add(Mention { poses, title, suffix: &suffix, copies, is_alone });
             }
         }
-        self.pieces.push(Mentions { poses, ..Mentions::default() });
-        piece
+        if is_any_picked { Ok(()) } else { Err(entry.no_such_pose().into()) }
+    }
+
+    /// The indexes of the different poses of `shape`, which are added if they are new.
+    fn poses(
+        &mut self,
+        shape: &Shape,
+        turns: &[Turn],
+        memory: &mut Reservation,
+    ) -> Result<Vec<usize>> {
+        let mut poses = Vec::new();
+        for &turn in turns {
+            let (index, is_new) = self.tally.poses.insert_full(shape.turned(turn));
+            if is_new {
+                self.cells += shape.area();
+                check_total(self.cells)?;
+                memory.grow(footprint(shape))?;
+            }
+            if !poses.contains(&index) {
+                poses.push(index);
+            }
+        }
+        Ok(poses)
+    }
+
+    /// A limit counts each shape of a file as a copy, which is wrong for a list of one piece's poses.
+    fn check_pose_lists(&self, drawn: &[Drawn]) -> Result<Option<String>, InputError> {
+        let turns = Orient::Free.turns_on(self.region.grid(), self.region.surface());
+        let is_pose_list = |list: &[Drawn]| {
+            (2..=turns.len()).contains(&list.len()) && {
+                let mut poses: HashSet<Shape> =
+                    turns.iter().map(|&turn| list[0].shape.turned(turn)).collect();
+                list.iter().all(|piece| poses.remove(&piece.shape))
+            }
+        };
+        let lists = || drawn.chunk_by(|a, b| a.list == b.list);
+        if lists().nth(1).is_some() && lists().any(is_pose_list) {
+            refuse!(
+                "an inner list holds the poses of one shape, and each would count as a copy; keep \
+                 one pose of each piece, since --orient gives the others"
+            );
+        }
+        Ok((self.orient != Orient::Fixed && is_pose_list(drawn)).then(|| {
+            format!("the {} pieces are poses of one shape, and each counts as a copy", drawn.len())
+        }))
     }
 }

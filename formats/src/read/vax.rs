@@ -1,7 +1,10 @@
 //! VAX files: pictures whose letters may forbid a direction, which becomes a wall.
 
+use super::board_file::Style;
 use super::lines::{Line, indentation};
+use super::sheet::{Layout, Sheet};
 use super::words::{pair, quoted, refuse};
+use super::{Reading, picture};
 use tilecount_bitboard::{Cell, InputError, Region, Size, Surface};
 
 const LETTERS: [char; 8] = ['X', 'A', 'V', '<', '>', 'x', 'a', 'v'];
@@ -39,6 +42,27 @@ pub(super) fn is_evident(lines: &[Line]) -> bool {
         && texts().any(|text| is_close(text) || text.chars().any(|c| barred(c).is_some()))
 }
 
+fn check_bounds(bounds: Option<Line>, size: Size) -> Result<(), InputError> {
+    if let Some(line) = bounds
+        && pair(line.text).is_some_and(|(rows, columns)| size.rows > rows || size.columns > columns)
+    {
+        return Err(line.error(format_args!("the picture is {size}, which is past these bounds")));
+    }
+    Ok(())
+}
+
+/// Reads the letters as the triangles that they stand for.
+pub(super) fn triangles(lines: &[Line], style: Style) -> Result<Reading, InputError> {
+    let (bounds, rows) = parts(lines);
+    let region = picture::region(&Sheet::read(&rows, style.alphabet(), Layout::CLOSE)?, style)?;
+    if region.area() == 0 {
+        refuse!("there is no board here");
+    }
+    check_bounds(bounds, region.size())?;
+    Ok(Reading::of(region))
+}
+
+/// Reads the letters as squares with walls.
 pub(super) fn read(lines: &[Line]) -> Result<Region, InputError> {
     let (bounds, mut rows) = parts(lines);
     let indent = indentation(&rows);
@@ -61,11 +85,7 @@ pub(super) fn read(lines: &[Line]) -> Result<Region, InputError> {
     if region.area() == 0 {
         refuse!("there is no board here");
     }
-    if let Some(line) = bounds
-        && pair(line.text).is_some_and(|(rows, columns)| size.rows > rows || size.columns > columns)
-    {
-        return Err(line.error(format_args!("the picture is {size}, which is past these bounds")));
-    }
+    check_bounds(bounds, size)?;
     for (text, row) in texts().zip(0..) {
         for (step, column) in text.chars().map(barred).zip(0..) {
             let cell = Cell::flat(row, column);

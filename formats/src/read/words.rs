@@ -6,13 +6,13 @@ use tilecount_bitboard::{InputError, Size};
 /// Returns an [`InputError`] with a formatted message.
 macro_rules! refuse {
     ($($message:tt)*) => {
-        return Err(tilecount_bitboard::InputError::new(format!($($message)*)))
+        return Err(tilecount_bitboard::InputError::new(format!($($message)*)).into())
     };
 }
 pub(super) use refuse;
 
 /// Input as a message shows it: cut short, and with nothing that a terminal would obey.
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     const LONGEST: usize = 40;
     let mut shown = String::new();
     for c in text.chars().take(LONGEST) {
@@ -23,7 +23,7 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 /// A whole number. One that is too large saturates, so that the caller's limit refuses it.
-pub(super) fn number(text: &str) -> Option<usize> {
+pub(crate) fn number(text: &str) -> Option<usize> {
     let text = text.trim();
     let is_digits = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     is_digits.then(|| text.parse().unwrap_or(usize::MAX))
@@ -48,7 +48,7 @@ pub(super) fn size(sides: &[usize], text: &str) -> Result<Size, InputError> {
 
 /// A whole number with a sign, also as a spreadsheet writes it: `-3.0` or `3E+00`. It saturates well within
 /// the range of a coordinate and far outside any board.
-pub(super) fn integer(text: &str) -> Option<i32> {
+pub fn integer(text: &str) -> Option<i32> {
     const FAR_OFF: f64 = 2.0 * MAX_CELLS as f64;
     let text = text.trim();
     let (sign, digits) = match text.strip_prefix(['-', '−']) {
@@ -65,4 +65,11 @@ pub(super) fn pair(text: &str) -> Option<(usize, usize)> {
     let mut words = text.split(super::lines::is_separator).filter(|word| !word.is_empty());
     let pair = (number(words.next()?)?, number(words.next()?)?);
     words.next().is_none().then_some(pair)
+}
+
+/// The value of a spreadsheet's `TRUE` or `FALSE`.
+pub(super) fn truth(word: &str) -> Option<bool> {
+    [true, false]
+        .into_iter()
+        .find(|&value| word.eq_ignore_ascii_case(if value { "true" } else { "false" }))
 }

@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tilecount_bitboard::{Cell, InputError, Region, Size, Surface};
-use tilecount_formats::read::{self, BoardOptions, Input, Reading};
+use tilecount_formats::read::options::BoardOptions;
+use tilecount_formats::read::{self, Input, Reading};
 
 /// It has no symmetry, so a reader that turns or flips it is caught.
 const HOOK: &str = ".###\n##.#\n##..\n";
@@ -31,7 +32,9 @@ fn read_chars(chars: &str, text: &str) -> Result<Region, InputError> {
 }
 
 fn without(spec: &str, cells: &str) -> Result<Region, InputError> {
-    read::board_with(spec, &BoardOptions { remove: Some(cells.into()), ..BoardOptions::default() })
+    let mut region = read::board(spec)?;
+    read::remove(cells, &mut region)?;
+    Ok(region)
 }
 
 #[track_caller]
@@ -78,7 +81,7 @@ fn removed_cells_may_be_written_in_many_ways() {
         assert_eq!(without("3x4", cells), Ok(hook()), "{cells}");
     }
     assert!(!without("1x28", "ab1").unwrap().contains(Cell::flat(0, 27)));
-    refused(without("3x4", "a4"), &["--remove", "`a4` is off the 3x4 board"]);
+    refused(without("3x4", "a4"), &["`a4` is off the 3x4 board"]);
     refused(without("3x4", "a1 2,0"), &["twice"]);
     refused(without("3x4", "0,0,2,2"), &["not a cell"]);
     refused(without("3x3x3", "1,1"), &["layer"]);
@@ -124,14 +127,21 @@ fn a_spreadsheet_may_be_exported_in_many_ways() {
 }
 
 #[test]
-fn utf_16_is_read_with_or_without_its_mark() {
-    for text in [HOOK.to_owned(), format!("\u{feff}{HOOK}")] {
-        for order in [u16::to_le_bytes, u16::to_be_bytes] {
-            let bytes: Vec<u8> = text.encode_utf16().flat_map(order).collect();
-            assert_eq!(read(&bytes).unwrap().region, hook());
-            refused(read(&bytes[..bytes.len() - 1]), &["UTF-16"]);
-        }
+fn text_is_utf_8_or_what_its_mark_says() {
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = format!("\u{feff}{HOOK}").encode_utf16().flat_map(order).collect();
+        assert_eq!(read(&bytes).unwrap().region, hook());
+        refused(read(&bytes[..bytes.len() - 1]), &["line 3", "UTF-8"]);
+        refused(read(&bytes[2..]), &["UTF-8"]);
     }
+    for title in [&b"Gr\xf6\xdfe zwei mal vier\n"[..], b"Gr\xf6\xdfe\n", b"\xdcbung\n"] {
+        assert_eq!(read([title, HOOK.as_bytes()].concat()).unwrap().region, hook());
+    }
+    // Windows wrote an ellipsis for three dots.
+    refused(read(b"######\n#\x85##\n"), &["line 2, column 2", "save the file as UTF-8"]);
+    refused(read(b"\xb7\xb7\xb7#\n####\n"), &["line 1, column 1", "save the file as UTF-8"]);
+    let named = BoardOptions { cell_chars: Some("#".into()), ..BoardOptions::default() };
+    refused(read::board_from_bytes(b"######\n#\x85##\n", &named), &["save the file as UTF-8"]);
 }
 
 #[test]

@@ -142,7 +142,7 @@ fn a_file_of_pieces_may_be_saved_in_many_ways() {
             "{file:?}"
         );
     }
-    refused(read::drawn_pieces("##\n\n## ##\n"), "line 3, column 1: this could be several pieces");
+    refused(read::drawn_pieces("##\n\n##.##\n"), "line 3, column 1: this could be several pieces");
     refused(read::drawn_pieces("##\n\n#?\n"), "line 3, column 2");
     refused(read::drawn_pieces("##\n\nL\nL\n"), "line 3");
     refused(read::drawn_pieces("\n"), "no pieces");
