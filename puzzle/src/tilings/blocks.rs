@@ -3,13 +3,13 @@
 //! This suits rigid tiles, such as the Y pentomino, that leave greedy laying no way to recover.
 
 use foldhash::HashMap;
-use tilecount_bitboard::{Cell, Region, Size, Surface};
+use tilecount_bitboard::{Cell, Grid, Region, Size, Surface};
 
-use crate::Puzzle;
-use crate::{Geometry, Label};
 use tilecount_search::problem::{CellId, PlacementId};
 use tilecount_search::tilings::Partial;
 use tilecount_search::{Control, Result};
+
+use crate::{Geometry, Label, Puzzle, Rules};
 
 /// The largest block that is searched, in each attempt. Most blocks have no tiling, and the large
 /// ones are slow to say so.
@@ -28,12 +28,14 @@ enum Plan {
 }
 
 /// It may miss a tiling that exists.
-pub(super) fn find(problem: &Puzzle, control: &Control) -> Result<Option<Vec<PlacementId>>> {
-    let Some(geometry) = problem.geometry() else { return Ok(None) };
+pub(super) fn find(puzzle: &Puzzle, control: &Control) -> Result<Option<Vec<PlacementId>>> {
+    let Some(geometry) = puzzle.geometry() else { return Ok(None) };
     let size = geometry.region.size();
-    let is_plain = problem.budgets().is_empty() && geometry.region.walls().next().is_none();
+    let is_plain = puzzle.budgets().is_empty()
+        && geometry.region.grid() == Grid::Square
+        && geometry.region.walls().next().is_none();
     let sides = [size.rows, size.columns, size.layers];
-    if !is_plain || problem.cell_count() < size.volume() {
+    if !is_plain || puzzle.cell_count() < size.volume() {
         return Ok(None);
     }
     let plans = HashMap::default();
@@ -88,12 +90,13 @@ impl Blocks<'_> {
 
     fn search(&mut self, [rows, columns, layers]: Sides) -> Result<Option<Plan>> {
         let block = Region::full(Size { rows, columns, layers }, Surface::Space)?;
-        let problem = Puzzle::new(&block, &self.geometry.tiles)?;
-        let cells: Vec<CellId> = (0..problem.cell_count() as CellId).collect();
-        let mut partial = Partial::new(&problem, self.control)?;
+        let puzzle =
+            Puzzle::with_rules(&block, &self.geometry.tiles, &Rules::default(), self.control)?;
+        let cells: Vec<CellId> = (0..puzzle.cell_count() as CellId).collect();
+        let mut partial = Partial::new(&puzzle, self.control)?;
         let is_tiled = partial.cover(&cells, TRIES, false)?;
         self.left = self.left.saturating_sub(partial.tried);
-        let labels = &problem.geometry().expect("it was made from a region").labels;
+        let labels = &puzzle.geometry().expect("it was made from a region").labels;
         let tiles = || partial.tiles().iter().map(|&tile| labels[tile as usize]).collect();
         Ok(is_tiled.then(|| Plan::Tiles(tiles())))
     }

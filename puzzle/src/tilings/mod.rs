@@ -3,6 +3,8 @@
 mod blocks;
 mod coupling;
 
+use std::borrow::Borrow;
+
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -14,9 +16,28 @@ use tilecount_search::{Control, Result};
 use crate::Puzzle;
 use coupling::Coupling;
 
-/// Some tiling, or `None` if there is none.
+/// The tilings of a puzzle, found as they are asked for. `P` is a reference to it, or an owner.
+pub struct Tilings<P> {
+    puzzle: P,
+    listing: general::Tilings,
+}
+
+impl<P: Borrow<Puzzle>> Tilings<P> {
+    /// Does no work yet. A limit of one gives what [`find`] does.
+    pub fn new(puzzle: P, listing: Listing) -> Self {
+        Self { puzzle, listing: general::Tilings::new(listing) }
+    }
+
+    /// The placements of the next tiling, ascending. After a timeout, another call goes on.
+    pub fn next(&mut self, control: &Control) -> Result<Option<Vec<PlacementId>>> {
+        let puzzle = self.puzzle.borrow();
+        self.listing.next(puzzle, &|| blocks::find(puzzle, control), control)
+    }
+}
+
+/// Some tiling, and a best one if there is an objective. `None` if there is none.
 pub fn find(puzzle: &Puzzle, control: &Control) -> Result<Option<Vec<PlacementId>>> {
-    general::find(puzzle, &|| blocks::find(puzzle, control), control)
+    Tilings::new(puzzle, Listing { distinct: false, limit: Some(1) }).next(control)
 }
 
 /// Quick ways to a tiling, which prove nothing when they fail.

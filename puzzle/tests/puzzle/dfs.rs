@@ -14,12 +14,14 @@ use tilecount_bitboard::Orient;
 use tilecount_formats::read;
 use tilecount_puzzle::Puzzle;
 use tilecount_puzzle::Rules;
-use tilecount_search::dfs::{self, Options, Rule, RuleSet, Stats, Subtree};
+use tilecount_search::dfs::{self, Options, Pruning, Rule, Stats, Subtree};
 use tilecount_search::order::Order;
 use tilecount_search::problem::{Budget, Builder, PlacementId, Use};
+use tilecount_search::tilings::{self, Listing};
+use tilecount_search::weighted::Semiring;
 use tilecount_search::{Control, Error, Lists, Observer, Problem};
 
-fn with_rules(rules: RuleSet) -> Options {
+fn with_rules(rules: Pruning) -> Options {
     Options { rules: Some(rules), ..Options::default() }
 }
 
@@ -113,12 +115,15 @@ fn abstract_problem(random: &mut ChaCha8Rng) -> Problem {
     let budgets = random.random_range(0..4);
     for _ in 0..budgets {
         let min = *[0, 0, 1, 2].choose(random).unwrap();
-        builder.budget(Budget::sum(min, random.random_range(0..6))).unwrap();
+        let sum = Budget::sum(min, random.random_range(0..6));
+        let colours = Budget { min, ..Budget::shared(random.random_range(1..6)) };
+        builder.budget(*[sum, sum, colours, Budget::NEED].choose(random).unwrap()).unwrap();
     }
-    for _ in 0..4 * len {
+    for _ in 0..5 * len {
         let (size, uses) = (random.random_range(1..=largest), random.random_range(0..3));
         let (cells, uses) = (subset(random, len, size), subset(random, budgets, uses).into_iter());
-        let uses = uses.map(|budget| Use { budget, amount: random.random_range(1..=2) });
+        let uses = uses
+            .map(|budget| Use { budget, amount: *[1, 1, 1, 2, 2, 3, 4].choose(random).unwrap() });
         builder.place(&cells, &uses.collect::<Vec<_>>()).unwrap();
     }
     builder.finish().unwrap()
@@ -127,12 +132,16 @@ fn abstract_problem(random: &mut ChaCha8Rng) -> Problem {
 fn random_options(problem: &Problem, random: &mut ChaCha8Rng) -> Options {
     let mut cells: Vec<u32> = (0..problem.cell_count() as u32).collect();
     cells.shuffle(random);
-    let some: RuleSet = Rule::ALL.into_iter().filter(|_| random.random()).collect();
+    let some: Pruning = Rule::ALL.into_iter().filter(|_| random.random()).collect();
     Options {
-        rules: *[None, Some(RuleSet::ALL), Some(some)].choose(random).unwrap(),
+        rules: *[None, Some(Pruning::ALL), Some(some)].choose(random).unwrap(),
         no_memo: random.random_ratio(1, 4),
-        order: [None, None, by_rows(problem), scan(cells)].choose(random).unwrap().clone(),
-        modulus: None,
+        order: [None, None, by_rows(problem), scan(cells.clone())].choose(random).unwrap().clone(),
+        colourings: vec![cells.iter().map(|&cell| i64::from(cell % 4) - 1).collect()]
+            .into_iter()
+            .filter(|_| random.random_ratio(1, 3))
+            .collect(),
+        ..Options::default()
     }
 }
 
@@ -145,7 +154,7 @@ fn for_random_problems(
     for seed in 0.. {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         let problem =
-            if seed % 8 == 0 { Some(abstract_problem(random)) } else { geometric_problem(random) };
+            if seed % 4 == 0 { Some(abstract_problem(random)) } else { geometric_problem(random) };
         let Some((tilings, problem)) = problem.and_then(|p| Some((tilings(&p)?, p))) else {
             continue;
         };
@@ -235,7 +244,7 @@ fn any_placements_make_a_subtree() {
 fn a_listing_shows_each_tiling_once() {
     for_random_problems(300, |problem, tilings, _| {
         let mut listed = Vec::new();
-        dfs::for_each_tiling(problem, &control(), &mut |tiling| {
+        tilings::list(problem, Listing::default(), &control(), &mut |tiling| {
             listed.push(
                 tiling.iter().copied().collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>(),
             );
@@ -245,6 +254,60 @@ fn a_listing_shows_each_tiling_once() {
         listed.sort();
         assert!(listed.iter().eq(tilings));
     });
+}
+
+/// Sums of products modulo a prime.
+struct Factors(Vec<u64>);
+
+const PRIME: u64 = 1_000_000_007;
+
+impl Semiring for Factors {
+    type Value = u64;
+
+    fn zero(&self) -> u64 {
+        0
+    }
+
+    fn one(&self) -> u64 {
+        1
+    }
+
+    fn add_product(&self, sum: &mut u64, placement: Option<PlacementId>, value: &u64) {
+        *sum = (*sum + placement.map_or(1, |id| self.0[id as usize]) * value) % PRIME;
+    }
+}
+
+#[test]
+fn a_weighted_sum_is_that_over_the_tilings() {
+    for_random_problems(200, |problem, tilings, random| {
+        let options = random_options(problem, random);
+        // Factors that go by size are as symmetric as the problem.
+        let is_free = options.rules.is_some_and(|rules| !rules.contains(Rule::Symmetry));
+        let factor = |cells: &[u32]| {
+            if is_free { random.random_range(0..1000) } else { cells.len() as u64 + 1 }
+        };
+        let factors = Factors(problem.covers().iter().map(factor).collect());
+        let product = |tiling: &Vec<u32>| {
+            tiling.iter().fold(1, |all, &id| all * factors.0[id as usize] % PRIME)
+        };
+        let (sum, _) = dfs::evaluate(problem, &options, &factors, &control()).unwrap();
+        assert_eq!(sum, tilings.iter().map(product).sum::<u64>() % PRIME, "{options:?}");
+    });
+    // This one is too large for the task tree, so the memo carries values too.
+    let board = problem("8x8", "tetrominoes");
+    let twos = Factors(vec![2; board.covers().len()]);
+    let (sum, _) = dfs::evaluate(&board, &Options::default(), &twos, &control()).unwrap();
+    assert_eq!(sum, (19077209438 << 16) % PRIME); // A263425
+}
+
+#[test]
+fn a_search_declines_past_its_limit_on_nodes() {
+    let within = |board, limit| {
+        let options = Options { node_limit: Some(limit), ..Options::default() };
+        dfs::count(&problem(board, "tetrominoes"), &options, &control()).map(|(count, _)| count)
+    };
+    assert!(matches!(within("20x20", 10_000), Err(Error::Declined(_))));
+    assert_eq!(within("4x4", 10_000), Ok(117u32.into()));
 }
 
 #[test]
@@ -274,11 +337,11 @@ fn every_width_of_state_gives_the_same_count() {
                 .unwrap();
         let mut cells: Vec<u32> = (0..problem.cell_count() as u32).collect();
         cells.sort_by_key(|&cell| problem.cells()[cell as usize].column);
-        let narrow = Options { order: scan(cells.clone()), ..with_rules(RuleSet::NONE) };
+        let narrow = Options { order: scan(cells.clone()), ..with_rules(Pruning::NONE) };
         // One cell out of turn widens the window without multiplying the states.
         let last = cells.remove(1);
         cells.push(last);
-        let wide = Options { order: scan(cells), ..with_rules(RuleSet::ALL) };
+        let wide = Options { order: scan(cells), ..with_rules(Pruning::ALL) };
         assert_eq!(search(&problem, &wide).0, search(&problem, &narrow).0, "{board}");
     }
 }
@@ -303,7 +366,7 @@ fn each_rule_cuts_nodes_below_the_root() {
             })
         };
         let ((expected, plain), (count, pruned)) =
-            (run(RuleSet::NONE), run(RuleSet::NONE.with(rule)));
+            (run(Pruning::NONE), run(Pruning::NONE.with(rule)));
         assert!(count == expected && count > BigUint::ZERO, "{rule} on {board}");
         assert!(pruned.nodes < plain.nodes && pruned.pruned[rule] > 0, "{rule} on {board}");
         assert_eq!((plain.pruned.total(), pruned.pruned.total()), (0, pruned.pruned[rule]));
@@ -313,11 +376,11 @@ fn each_rule_cuts_nodes_below_the_root() {
 #[test]
 fn the_mutilated_board_is_exhausted_without_rules_and_refuted_at_once_with_them() {
     let board = problem("mutilated:8", "domino");
-    let (count, stats) = search(&board, &with_rules(RuleSet::NONE));
+    let (count, stats) = search(&board, &with_rules(Pruning::NONE));
     assert_eq!((count, stats.live_nodes, stats.pruned.total()), (BigUint::ZERO, 0, 0));
     assert!(stats.nodes > 100 && stats.nodes_by_depth.len() > 24);
     for rule in [Rule::Parity, Rule::Matching] {
-        let stats = search(&board, &with_rules(RuleSet::NONE.with(rule))).1;
+        let stats = search(&board, &with_rules(Pruning::NONE.with(rule))).1;
         assert_eq!((stats.nodes, stats.pruned[rule]), (0, 1));
     }
     assert_eq!(search(&problem("mutilated:60", "domino"), &Options::default()).1.nodes, 0);
@@ -415,7 +478,7 @@ fn a_first_tiling_comes_at_once_on_a_board_too_large_to_count() {
     ] {
         let problem = problem(board, tiles);
         let mut found = 0;
-        dfs::for_each_tiling(&problem, &control(), &mut |tiling| {
+        tilings::list(&problem, Listing::default(), &control(), &mut |tiling| {
             found += u32::from(problem.is_tiling(tiling));
             ControlFlow::Break(())
         })
@@ -425,10 +488,10 @@ fn a_first_tiling_comes_at_once_on_a_board_too_large_to_count() {
 }
 
 #[test]
-fn a_listing_goes_on_without_repeats_from_a_tiling_found_by_repair() {
+fn a_listing_goes_on_without_repeats_from_a_tiling_that_was_guessed() {
     let problem = problem("24x24", "domino,T4=6");
     let mut seen = BTreeSet::new();
-    dfs::for_each_tiling(&problem, &control(), &mut |tiling| {
+    tilings::list(&problem, Listing::default(), &control(), &mut |tiling| {
         assert!(problem.is_tiling(tiling) && seen.insert(BTreeSet::from_iter(tiling.to_vec())));
         if seen.len() < 300 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })
@@ -439,10 +502,10 @@ fn a_listing_goes_on_without_repeats_from_a_tiling_found_by_repair() {
 #[test]
 fn rule_sets_and_stats_have_their_text_forms() {
     for text in ["none", "all", "area,dead-cell"] {
-        assert_eq!(text.to_uppercase().parse::<RuleSet>().unwrap().to_string(), text);
+        assert_eq!(text.to_uppercase().parse::<Pruning>().unwrap().to_string(), text);
     }
-    assert!("area,colour".parse::<RuleSet>().unwrap_err().to_string().contains("'colour'"));
-    let stats = search(&problem("mutilated:4", "domino"), &with_rules(RuleSet::ALL)).1;
+    assert!("area,colour".parse::<Pruning>().unwrap_err().to_string().contains("'colour'"));
+    let stats = search(&problem("mutilated:4", "domino"), &with_rules(Pruning::ALL)).1;
     let json = serde_json::to_value(stats.clone() + stats).unwrap();
     assert_eq!((&json["pruned"]["parity"], &json["nodes"]), (&2.into(), &0.into()));
 }

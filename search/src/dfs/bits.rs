@@ -1,7 +1,7 @@
 //! Sets of bits whose width is chosen once per run.
 
 /// A set of bits. Every method is a loop over the words, which unrolls for a [`Bitboard`].
-pub(super) trait Bits: Clone + Eq + Send + Sync {
+pub(super) trait Bits: Clone + Eq + Send + Sync + 'static {
     /// The empty set, with room for at least `words` words.
     fn zero(words: usize) -> Self;
     fn words(&self) -> &[u64];

@@ -13,6 +13,7 @@ use foldhash::quality::FixedState;
 
 use super::Subtree;
 use super::bits::Bits;
+use super::layout::Layout;
 use super::space::{Scratch, Space};
 use super::state::State;
 use super::width::Job;
@@ -41,13 +42,18 @@ pub(super) struct Sample<'a> {
 impl Job for Sample<'_> {
     type Output = Estimate;
 
-    fn run<C: Bits, U: Bits>(self, space: &Space<C, U>, control: &Control) -> Result<Estimate> {
-        let problem = space.layout.problem;
+    fn run<C: Bits, U: Bits>(
+        self,
+        layout: &Layout,
+        space: Space<C, U>,
+        control: &Control,
+    ) -> Result<Estimate> {
+        let problem = layout.problem;
         let depth =
             problem.cell_count() * problem.covers().len() / problem.covers().items().len().max(1);
         let width = (self.effort / depth.max(1)).max(16);
         let mut scratch = Scratch::default();
-        let root = |root: &Subtree| space.root(&root.placements, &mut scratch.cuts);
+        let root = |root: &Subtree| space.root(layout, &root.placements, &mut scratch.cuts);
         let mut beam: Vec<State<C, U>> = self.roots.iter().filter_map(root).collect();
         let mut is_exhaustive = true;
         // By the low and by the high guess: the nodes so far, and how many states one in the beam
@@ -63,7 +69,7 @@ impl Job for Sample<'_> {
             nodes = [0, 1].map(|guess| nodes[guess] + visited * scales[guess]);
             let hashes: Vec<u64> =
                 scratch.children.iter().map(|child| hasher.hash_one(child)).collect();
-            let (mut distinct, low) = census(&hashes, self.merge, scales[0]);
+            let (mut distinct, low) = distinct_states(&hashes, self.merge, scales[0]);
             let variety =
                 if self.merge { entropy(&scratch.children).exp2() } else { f64::INFINITY };
             let seen = distinct.len() as f64;
@@ -80,7 +86,7 @@ impl Job for Sample<'_> {
 
 /// The indices of the distinct `hashes` in a shuffled order, and the number of states that they are
 /// a sample of, if each parent stood for `scale`.
-fn census(hashes: &[u64], merge: bool, scale: f64) -> (Vec<usize>, f64) {
+fn distinct_states(hashes: &[u64], merge: bool, scale: f64) -> (Vec<usize>, f64) {
     let mut sorted: Vec<(u64, usize)> = hashes.iter().copied().zip(0..).collect();
     sorted.sort_unstable();
     let twins = || sorted.chunk_by(|a, b| merge && a.0 == b.0);

@@ -1,30 +1,109 @@
-//! Visits the tilings one by one.
-
-use std::ops::ControlFlow;
+//! Gives the tilings one by one, as they are asked for.
 
 use super::bits::Bits;
+use super::layout::Layout;
 use super::memo::{self, Batch, Memo};
 use super::number::Number;
-use super::repair::Repair;
 use super::space::{Scratch, Space};
 use super::state::State;
-use super::strategy::SMALL_BOARD;
+use super::strategy::Strategy;
 use super::width::Job;
+use super::{Options, Rule};
 use crate::problem::PlacementId;
-use crate::{Control, Result};
+use crate::{Control, Problem, Reservation, Result};
 
 /// The most memory for dead ends, which are all that a listing can remember.
 const MEMO_BYTES: u64 = 64 << 20;
 
-/// A dead end that took fewer steps than this is not worth remembering.
+/// A dead end that took fewer steps than this is cheaper to search again than to remember.
 const WORTH_KEEPING: u64 = 8;
 
-/// Until it finds a tiling, the search takes turns of this many steps with a [`Repair`].
-const TURN: u64 = 4096;
+/// Steps between two looks at the clock.
+const PAUSE_EVERY: u64 = 1024;
 
-pub(super) type Visit<'a> = dyn FnMut(&[PlacementId]) -> ControlFlow<()> + 'a;
+/// A search for every tiling that can stop and go on. It borrows nothing.
+pub struct Listing(Box<dyn Resume>);
 
-pub(super) struct List<'a, 'b>(pub &'a mut Visit<'b>);
+/// Where a listing has stopped.
+pub enum Step {
+    /// At a tiling, whose placements are in no order.
+    Tiling(Vec<PlacementId>),
+    /// At the limit on its work.
+    Paused,
+    /// After the last tiling.
+    Done,
+}
+
+impl Listing {
+    /// A listing that has taken no step yet.
+    pub fn new(problem: &Problem, options: &Options, control: &Control) -> Result<Self> {
+        let mut strategy = Strategy::new(problem, options, control)?;
+        // With no memo of counts to absorb dead ends, these two always pay.
+        strategy.rules = strategy.rules.with(Rule::DeadCell).with(Rule::Components);
+        Start.run_on(problem, &[], &strategy, control)
+    }
+
+    /// Goes on to the next tiling, for at most `steps` steps. After an error it can go on again.
+    pub fn advance(&mut self, steps: u64, control: &Control) -> Result<Step> {
+        self.0.advance(steps, control)
+    }
+
+    /// Starts again, so that `tiling`, which ascends, comes first.
+    pub fn restart_at(&mut self, tiling: Vec<PlacementId>) {
+        self.0.restart_at(tiling);
+    }
+}
+
+/// A listing at any width of state.
+trait Resume: Send + Sync {
+    fn advance(&mut self, steps: u64, control: &Control) -> Result<Step>;
+    fn restart_at(&mut self, tiling: Vec<PlacementId>);
+}
+
+struct Start;
+
+impl Job for Start {
+    type Output = Listing;
+
+    fn run<C: Bits, U: Bits>(
+        self,
+        layout: &Layout,
+        space: Space<C, U>,
+        control: &Control,
+    ) -> Result<Listing> {
+        let mut scratch = Scratch::default();
+        let root = space.root(layout, &[], &mut scratch.cuts);
+        scratch.children.extend(root.clone());
+        Ok(Listing(Box::new(Search {
+            space,
+            root,
+            scratch,
+            frames: Vec::new(),
+            dead: Memo::new(MEMO_BYTES.min(control.available() / 2), control)?,
+            batch: Batch::default(),
+            guide: Vec::new(),
+            step: 0,
+            last_tiling: 0,
+            memory: control.reserve(0)?,
+        })))
+    }
+}
+
+struct Search<C, U> {
+    space: Space<C, U>,
+    root: Option<State<C, U>>,
+    scratch: Scratch<C, U>,
+    /// The path from the root.
+    frames: Vec<Frame<C, U>>,
+    dead: Memo<C, U>,
+    batch: Batch,
+    /// Placements to try first until a tiling is found, ascending.
+    guide: Vec<PlacementId>,
+    step: u64,
+    /// The step at which the latest tiling was found.
+    last_tiling: u64,
+    memory: Reservation,
+}
 
 struct Frame<C, U> {
     state: State<C, U>,
@@ -34,71 +113,50 @@ struct Frame<C, U> {
     since: u64,
 }
 
-impl Job for List<'_, '_> {
-    type Output = ();
-
-    fn run<C: Bits, U: Bits>(self, space: &Space<C, U>, control: &Control) -> Result<()> {
-        let dead = Memo::new(MEMO_BYTES.min(control.available() / 2), control)?;
-        let (mut scratch, mut batch) = (Scratch::default(), Batch::default());
-        let root = space.root(&[], &mut scratch.cuts);
-        scratch.children.extend(root.clone());
-        let (mut repair, mut guide) = (None, None);
-        let patience = (4 * space.layout.len() as u64).max(TURN);
-        let mut frames: Vec<Frame<C, U>> = Vec::new();
-        // The placements that led to each frame. The root's is a dummy.
-        let mut path = Vec::new();
-        let mut last_tiling = 0;
-        for step in 1u64.. {
-            if step % 1024 == 0 {
+impl<C: Bits, U: Bits> Resume for Search<C, U> {
+    fn advance(&mut self, steps: u64, control: &Control) -> Result<Step> {
+        let Self { space, scratch, frames, dead, .. } = self;
+        for _ in 0..steps {
+            if self.step.is_multiple_of(PAUSE_EVERY) {
                 control.check()?;
+                let path = frames.iter().last().map_or(0, |frame| frame.state.heap_bytes());
+                let path = frames.len() * (size_of::<Frame<C, U>>() + path);
+                dead.make_room(&mut self.memory, path + scratch.bytes())?;
             }
-            // Until a tiling is shown, starting again repeats none.
-            if last_tiling == 0 && guide.is_none() && step > patience && step % TURN == 0 {
-                let repair = match &mut repair {
-                    Some(repair) => repair,
-                    none => none.insert(Repair::new(space.layout, control)?),
-                };
-                guide = repair
-                    .run(TURN as usize * if space.layout.len() > SMALL_BOARD { 8 } else { 1 });
-                if guide.is_some() {
-                    frames.clear();
-                    path.clear();
-                    scratch.children.clear();
-                    scratch.children.extend(root.clone());
-                }
-            }
+            self.step += 1;
             if let Some(frame) = frames.pop_if(|frame| frame.base == scratch.children.len()) {
-                path.pop();
-                if last_tiling < frame.since && step - frame.since >= WORTH_KEEPING {
-                    dead.insert(
-                        frame.state,
-                        &Number::ZERO,
-                        memo::worth(frames.len(), step - frame.since),
-                        &mut batch,
-                    );
+                let work = self.step - frame.since;
+                if self.last_tiling < frame.since && work >= WORTH_KEEPING {
+                    let worth = memo::worth(frames.len(), work);
+                    dead.insert(frame.state, &Number::ZERO, worth, &mut self.batch);
                 }
                 continue;
             }
-            let Some(state) = scratch.children.pop() else { break };
-            path.push(state.note);
-            let base = scratch.children.len();
+            let Some(state) = scratch.children.pop() else { return Ok(Step::Done) };
             if space.is_complete(&state) {
-                last_tiling = step;
-                if self.0(&path[1..]).is_break() {
-                    break;
-                }
-            } else if dead.get(&state).is_none() {
-                space.expand(&state, frames.len(), &mut scratch);
+                (self.last_tiling, self.guide) = (self.step, Vec::new());
+                let path = frames.iter().map(|frame| &frame.state).chain([&state]);
+                return Ok(Step::Tiling(path.skip(1).map(|state| state.note).collect()));
+            }
+            let base = scratch.children.len();
+            if dead.get(&state).is_none() {
+                space.expand(&state, frames.len(), scratch);
                 // The tiles that end soonest leave the smoothest edge, so they are tried first.
                 let children = &mut scratch.children[base..];
                 children.reverse();
-                let guide: Option<&Vec<bool>> = guide.as_ref().filter(|_| last_tiling == 0);
-                let guided = guide
-                    .and_then(|guide| children.iter().position(|child| guide[child.note as usize]));
-                guided.into_iter().for_each(|index| children[index..].rotate_left(1));
+                let is_guided = |child: &State<C, U>| self.guide.binary_search(&child.note).is_ok();
+                if let Some(index) = children.iter().position(is_guided) {
+                    children[index..].rotate_left(1);
+                }
             }
-            frames.push(Frame { state, base, since: step });
+            frames.push(Frame { state, base, since: self.step });
         }
-        Ok(())
+        Ok(Step::Paused)
+    }
+
+    fn restart_at(&mut self, tiling: Vec<PlacementId>) {
+        self.frames.clear();
+        self.scratch.children = Vec::from_iter(self.root.clone());
+        self.guide = tiling;
     }
 }

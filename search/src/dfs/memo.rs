@@ -10,7 +10,7 @@ use dashmap::DashMap;
 use foldhash::fast::FixedState;
 
 use super::bits::Bits;
-use super::number::Number;
+use super::number::{Large, Number};
 use super::state::State;
 use crate::{Control, Reservation, Result};
 
@@ -79,7 +79,7 @@ impl<C: Bits, U: Bits> Memo<C, U> {
 
     #[inline(always)]
     fn map(&self, state: &State<C, U>) -> &DashMap<State<C, U>, Number, FixedState> {
-        // A gate samples by the hash's top bits, so stir them into the rest.
+        // Admission samples by the hash's top bits, so stir them into the rest.
         let hash = state.scrambled().rotate_left(32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         &self.maps[(((hash >> 32) * self.maps.len() as u64) >> 32) as usize]
     }
@@ -102,7 +102,8 @@ impl<C: Bits, U: Bits> Memo<C, U> {
         // A shared count is booked already, with the entry that it came from.
         let (digits, owners) = count.heap_bytes();
         let heap = state.heap_bytes() + if owners == 1 { digits } else { 0 };
-        let worth = if digits > LONG_COUNT_BYTES { 0 } else { worth };
+        let is_long = digits > LONG_COUNT_BYTES && matches!(count.large(), Some(Large::Count(_)));
+        let worth = if is_long { 0 } else { worth };
         let note = self.clock.load(Relaxed) << WORTH_BITS | worth;
         let is_new = self.map(&state).insert(State { note, ..state }, count.clone()).is_none();
         if is_new {
@@ -135,17 +136,21 @@ impl<C: Bits, U: Bits> Memo<C, U> {
         bytes <= ledger.limit && ledger.memory.resize(bytes).is_ok()
     }
 
-    /// Gives memory back for something that cannot do without it. False if there is none to give.
-    pub fn shrink(&self) -> bool {
-        let ledger = &mut *self.ledger.lock().expect("no thread panics");
-        let had_entries = ledger.held.entries > 0;
-        self.evict(ledger);
-        self.reserve(ledger);
-        had_entries
+    /// Resizes a claim that the search cannot do without, at the cost of entries if need be.
+    pub fn make_room(&self, memory: &mut Reservation, bytes: usize) -> Result<()> {
+        while let Err(refusal) = memory.resize(bytes as u64) {
+            let ledger = &mut *self.ledger.lock().expect("no thread panics");
+            if ledger.held.entries == 0 {
+                return Err(refusal);
+            }
+            self.evict(ledger);
+            self.reserve(ledger);
+        }
+        Ok(())
     }
 
-    /// Keeps at most five eighths for their worth, and the newest eighth, which a long strip lives
-    /// on.
+    /// Keeps the worthiest entries, up to five eighths of all. It also keeps the newest eighth,
+    /// since the search of a long strip only ever returns to the states that it has just left.
     fn evict(&self, ledger: &mut Ledger) {
         let worth = |state: &State<C, U>| (state.note % (1 << WORTH_BITS)) as usize;
         let mut bytes_worth = [0; 1 << WORTH_BITS];

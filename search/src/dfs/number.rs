@@ -1,5 +1,6 @@
-//! An exact count that allocates only past 127 bits.
+//! What a state is worth: an exact count that allocates only past 127 bits, or a semiring's value.
 
+use std::any::Any;
 use std::num::NonZeroU64;
 use std::sync::Arc;
 
@@ -10,13 +11,24 @@ use super::bits::allocation;
 
 const MARK: NonZeroU64 = NonZeroU64::new(1 << 63).unwrap();
 
-/// A natural number in two words.
+/// Two words.
 #[derive(Clone, Debug)]
 pub(super) enum Number {
     /// `high` carries [`MARK`], which leaves the compiler a spare value for the tag.
     Small { low: u64, high: NonZeroU64 },
-    /// Never zero. Shared, since a forced move hands its count up unchanged.
-    Big(Arc<BigUint>),
+    /// Shared, since a forced move hands its count up unchanged.
+    Large(Arc<Large>),
+}
+
+/// The worth of a state that has a tiling.
+#[derive(Debug)]
+pub(super) enum Large {
+    Count(BigUint),
+    /// A semiring's value, and what it holds on the heap.
+    Value {
+        value: Box<dyn Any + Send + Sync>,
+        bytes: usize,
+    },
 }
 
 impl Number {
@@ -33,6 +45,23 @@ impl Number {
     fn from_small(value: u128) -> Option<Self> {
         let (low, high) = (value as u64, MARK | (value >> 64) as u64);
         (value >> 127 == 0).then_some(Self::Small { low, high })
+    }
+
+    pub fn from_big(count: BigUint) -> Self {
+        let small = count.to_u128().and_then(Self::from_small);
+        small.unwrap_or_else(|| Self::Large(Arc::new(Large::Count(count))))
+    }
+
+    #[inline(always)]
+    pub fn large(&self) -> Option<&Large> {
+        let Self::Large(large) = self else { return None };
+        Some(large)
+    }
+
+    /// The large form, if no other number holds it.
+    pub fn unshared(&mut self) -> Option<&mut Large> {
+        let Self::Large(large) = self else { return None };
+        Arc::get_mut(large)
     }
 
     #[inline(always)]
@@ -53,41 +82,43 @@ impl Number {
         if self.is_zero() {
             self.clone_from(other);
         } else if !other.is_zero() {
-            match (&mut *self, other) {
-                (Self::Big(sum), Self::Big(other)) => *Arc::make_mut(sum) += &**other,
-                _ => *self = Self::Big(Arc::new(self.to_big() + other.to_big())),
+            match (self.unshared(), other.large()) {
+                (Some(Large::Count(sum)), Some(Large::Count(other))) => *sum += other,
+                (_, Some(Large::Count(other))) => *self = Self::from_big(self.to_big() + other),
+                _ => *self = Self::from_big(self.to_big() + other.to_big()),
             }
         }
     }
 
-    /// Shrinks a big number to a congruent one from 1 to `modulus`, so zero still means no tiling.
+    /// Shrinks a large count to a congruent one from 1 to `modulus`, so zero still means no tiling.
     #[inline(always)]
     pub fn reduce(&mut self, modulus: Option<&BigUint>) {
-        if let (Self::Big(big), Some(modulus)) = (&*self, modulus) {
-            *self = Self::residue(big, modulus);
+        if let (Some(Large::Count(count)), Some(modulus)) = (self.large(), modulus) {
+            *self = Self::residue(count, modulus);
         }
     }
 
     #[cold]
-    fn residue(big: &BigUint, modulus: &BigUint) -> Self {
-        let residue = (big - 1u32) % modulus + 1u32;
-        let small = residue.to_u128().and_then(Self::from_small);
-        small.unwrap_or_else(|| Self::Big(Arc::new(residue)))
+    fn residue(count: &BigUint, modulus: &BigUint) -> Self {
+        Self::from_big((count - 1u32) % modulus + 1u32)
     }
 
     pub fn to_big(&self) -> BigUint {
-        match self {
-            Self::Big(big) => (**big).clone(),
-            small => small.small().unwrap_or_default().into(),
+        match self.large() {
+            Some(Large::Count(count)) => count.clone(),
+            _ => self.small().expect("a plain search holds only counts").into(),
         }
     }
 
     /// What it holds outside its two words, and how many numbers share that.
     #[inline(always)]
     pub fn heap_bytes(&self) -> (usize, usize) {
-        let Self::Big(big) = self else { return (0, 1) };
-        let digits = allocation(8 * big.iter_u64_digits().len());
-        (allocation(16 + size_of::<BigUint>()) + digits, Arc::strong_count(big))
+        let Self::Large(large) = self else { return (0, 1) };
+        let held = match &**large {
+            Large::Count(count) => allocation(8 * count.iter_u64_digits().len()),
+            Large::Value { value, bytes } => allocation(size_of_val(&**value)) + allocation(*bytes),
+        };
+        (allocation(16 + size_of::<Large>()) + held, Arc::strong_count(large))
     }
 }
 

@@ -40,6 +40,11 @@ impl Progress {
         Self { tasks, history: Mutex::default() }
     }
 
+    /// The nodes that all threads have reported.
+    pub fn nodes(&self) -> u64 {
+        self.history.lock().expect("no thread panics").nodes
+    }
+
     /// A thread has visited more `nodes`, and has backed up from the depth `deepest` to
     /// `unwound_to`.
     pub fn report(&self, nodes: u64, unwound_to: usize, deepest: usize, control: &Control) {

@@ -1,22 +1,25 @@
 //! The graph that is searched: the state that some placements leave, and the children of a state.
 
+use super::Cuts;
 use super::bits::{Bits, ones};
+use super::filter::MoveFilter;
 use super::layout::{Field, Layout};
-use super::rules::Pruner;
-use super::sieve::Sieve;
+use super::rules::{Pruner, Setting};
 use super::state::{Move, State};
 use super::strategy::{Branching, Strategy};
 use super::tightest::{Candidates, Tightest};
-use super::{Cuts, Rule};
-use crate::problem::PlacementId;
+use crate::problem::{Budget, BudgetKind, PlacementId};
 use crate::{Control, Lists, Reservation, Result};
 
-pub(super) struct Space<'a, C, U> {
-    pub layout: &'a Layout<'a>,
-    pub pruner: Pruner<C>,
+pub(super) struct Space<C, U> {
+    /// The number of cells.
+    len: usize,
+    pruner: Pruner<C>,
     empty: State<C, U>,
+    /// The bits of the budgets that are shared.
+    shared: U,
     moves: Lists<Move<C, U>>,
-    sieve: Option<Sieve>,
+    filter: Option<MoveFilter>,
     tightest: Option<Tightest<C, U>>,
     /// The budgets that close at each position, with their least totals.
     closing: Lists<(Field, u32)>,
@@ -39,20 +42,36 @@ impl<C, U> Default for Scratch<C, U> {
     }
 }
 
-impl<'a, C: Bits, U: Bits> Space<'a, C, U> {
-    pub fn new(layout: &'a Layout<'a>, strategy: &Strategy, control: &Control) -> Result<Self> {
+impl<C: Bits, U: Bits> Scratch<C, U> {
+    pub fn bytes(&self) -> usize {
+        let heap = self.children.last().map_or(0, State::heap_bytes);
+        self.children.len() * (size_of::<State<C, U>>() + heap) + self.candidates.bytes()
+    }
+}
+
+impl<C: Bits, U: Bits> Space<C, U> {
+    pub fn new(layout: &Layout, strategy: &Strategy, control: &Control) -> Result<Self> {
         let (cells, used) = (C::zero(layout.span.div_ceil(64)), U::zero(layout.budget_words));
         let empty = State { at: 0, cells, used, note: 0 };
-        let bytes = layout.placements().len() * (Move::bytes(&empty) + 4) + 20 * layout.len();
+        // Branching on the tightest cell keeps each move again, and as a candidate.
+        let copies = if strategy.branching == Branching::Scan { 1 } else { 3 };
+        let bytes = copies * layout.placements().len() * Move::bytes(&empty) + 20 * layout.len();
         let _memory = control.reserve(bytes as u64)?;
         let mut moves = Lists::default();
         for (at, placements) in layout.starting.iter().enumerate() {
-            if at % 1024 == 0 {
+            if at % 64 == 0 {
                 control.check()?;
             }
             moves.push(placements.iter().map(|&id| Move::new(layout, &empty, at, id)));
         }
         let budgets = layout.fields.iter().zip(layout.problem.budgets());
+        let mut shared = empty.used.clone();
+        for (field, budget) in budgets.clone() {
+            if budget.kind == BudgetKind::Shared && field.closes > 0 {
+                field.clear(&mut shared);
+                field.add(&mut shared, field.full());
+            }
+        }
         let closings = budgets.map(|(&field, budget)| (field.closes as usize, (field, budget.min)));
         let closing = Lists::grouped(layout.len() + 1, closings);
         let mut next_closing = vec![u32::MAX; layout.len() + 1];
@@ -60,15 +79,19 @@ impl<'a, C: Bits, U: Bits> Space<'a, C, U> {
             next_closing[at - 1] =
                 if closing[at].is_empty() { next_closing[at] } else { at as u32 };
         }
+        let setting = Setting::new(layout, strategy.options, control)?;
         Ok(Self {
-            layout,
-            pruner: Pruner::new(layout, &empty.cells, strategy.rules, control)?,
-            sieve: Sieve::new(&moves, control),
+            len: layout.len(),
+            pruner: Pruner::new(&setting, &empty.cells, strategy.rules, control)?,
+            filter: MoveFilter::new(&moves, &shared, control),
             tightest: match strategy.branching {
                 Branching::Scan => None,
-                Branching::Tightest { handover } => Some(Tightest::new(layout, &empty, handover)),
+                Branching::Tightest { handover } => {
+                    Some(Tightest::new(layout, &empty, &shared, handover))
+                }
             },
             empty,
+            shared,
             moves,
             closing,
             next_closing,
@@ -78,26 +101,31 @@ impl<'a, C: Bits, U: Bits> Space<'a, C, U> {
 
     /// The state after `placements`, for which the layout has made room. `None` if they break a
     /// limit or a rule cuts them.
-    pub fn root(&self, placements: &[PlacementId], cuts: &mut Cuts) -> Option<State<C, U>> {
-        let start = self.layout.start(placements)?;
+    pub fn root(
+        &self,
+        layout: &Layout,
+        placements: &[PlacementId],
+        cuts: &mut Cuts,
+    ) -> Option<State<C, U>> {
+        let start = layout.start(placements)?;
         let mut state = State { at: start.at, ..self.empty.clone() };
         start.covered.iter().for_each(|&cell| state.cells.insert((cell - start.at) as usize));
-        for (&field, budget) in self.layout.fields.iter().zip(0..) {
+        for (&field, budget) in layout.fields.iter().zip(0..) {
             let total = start.used.get(&budget).copied().unwrap_or(0);
+            let Budget { min, kind, .. } = layout.budget(budget);
             if start.at < field.closes {
-                field.add(&mut state.used, total);
-            } else if total < self.layout.budget(budget).min.into() {
+                field.add(&mut state.used, field.holding(kind, total));
+            } else if total < min {
                 return None;
             }
         }
-        let rule = (!self.is_complete(&state)).then(|| self.pruner.cuts_root(&state)).flatten();
-        rule.inspect(|&rule| cuts[rule] += 1).is_none().then_some(state)
+        (self.is_complete(&state) || !self.pruner.cuts_root(&state, cuts)).then_some(state)
     }
 
     /// Whether the state is a tiling.
     #[inline(always)]
     pub fn is_complete(&self, state: &State<C, U>) -> bool {
-        state.at as usize == self.layout.len()
+        state.at as usize == self.len
     }
 
     /// Adds the children of an incomplete state to the scratch, and returns about what that cost,
@@ -111,12 +139,11 @@ impl<'a, C: Bits, U: Bits> Space<'a, C, U> {
         scratch: &mut Scratch<C, U>,
     ) -> Option<f32> {
         let Scratch { children, cuts, candidates } = scratch;
-        if let Some(rule) = self.pruner.cuts(state) {
-            cuts[rule] += 1;
+        if self.pruner.cuts(state, cuts) {
             return None;
         }
         if let Some(tightest) = &self.tightest
-            && tightest.applies(state, self.layout.len())
+            && tightest.applies(state, self.len)
         {
             tightest.branch(state, level, candidates, |cells, step| {
                 self.place(state, cells, step, children, cuts);
@@ -128,8 +155,8 @@ impl<'a, C: Bits, U: Bits> Space<'a, C, U> {
             let clear = |(index, step): (usize, &Move<C, U>)| {
                 u64::from(!step.cells.meets(&state.cells)) << index
             };
-            let fitting = match &self.sieve {
-                Some(sieve) => sieve.fitting(state, group),
+            let fitting = match &self.filter {
+                Some(filter) => filter.fitting(state, group),
                 None => moves.iter().enumerate().map(clear).sum(),
             };
             tried += 1;
@@ -140,7 +167,7 @@ impl<'a, C: Bits, U: Bits> Space<'a, C, U> {
                 }
             }
         }
-        // Making a child, or sifting 64 moves, is about a quarter of a step.
+        // Making a child, or filtering 64 moves, is about a quarter of a step.
         Some(0.5 + tried as f32 / 4.0)
     }
 
@@ -153,17 +180,18 @@ impl<'a, C: Bits, U: Bits> Space<'a, C, U> {
         children: &mut Vec<State<C, U>>,
         cuts: &mut Cuts,
     ) {
-        let cells = state.cells.or(cells);
-        let is_dead = self.pruner.has_dead_cell(state.at, &cells);
-        cuts[Rule::DeadCell] += u64::from(is_dead);
+        let (cells, used) = (state.cells.or(cells), step.drawn(&state.used, &self.shared));
+        let child = State { at: state.at, cells, used, note: step.placement };
+        let is_dead = self.pruner.cuts_child(&child, cuts);
+        let State { cells, mut used, note, .. } = child;
         let passed = cells.first_gap();
-        let (at, mut used) = (state.at + passed as u32, state.used.plus(&step.draws));
+        let at = state.at + passed as u32;
         let is_short = used.capacity() > 0
             && at >= self.next_closing[state.at as usize]
             && !self.close_budgets(state.at, at, &mut used);
         // Pushing every child and taking some back is faster than a branch that cannot be
         // predicted.
-        children.push(State { at, cells: cells.down(passed), used, note: step.placement });
+        children.push(State { at, cells: cells.down(passed), used, note });
         children.truncate(children.len() - usize::from(is_dead | is_short));
     }
 
@@ -171,7 +199,7 @@ impl<'a, C: Bits, U: Bits> Space<'a, C, U> {
     #[inline(never)]
     fn close_budgets(&self, from: u32, to: u32, used: &mut U) -> bool {
         (from + 1..=to).flat_map(|at| &self.closing[at as usize]).all(|&(field, min)| {
-            let total = field.read(used);
+            let total = field.read(used.words());
             field.clear(used);
             total >= min
         })

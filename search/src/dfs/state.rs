@@ -3,8 +3,8 @@
 use std::hash::{Hash, Hasher};
 
 use super::bits::Bits;
-use super::layout::{Field, Layout};
-use crate::problem::PlacementId;
+use super::layout::Layout;
+use crate::problem::{Budget, BudgetKind, PlacementId};
 
 /// Two equal states have the same completions. [`Layout`] says what the bits mean.
 #[derive(Clone)]
@@ -15,21 +15,14 @@ pub(super) struct State<C, U> {
     pub cells: C,
     /// The totals of the open budgets.
     pub used: U,
-    /// No part of the state, but a use for its padding: the placement that led here, or in the memo
-    /// the entry's age and worth.
+    /// The placement that led here, or in the memo the entry's age and worth. It fills the padding
+    /// after `at`, and equality ignores it.
     pub note: u32,
 }
 
 impl<C: Bits, U: Bits> State<C, U> {
     pub fn heap_bytes(&self) -> usize {
         self.cells.heap_bytes() + self.used.heap_bytes()
-    }
-
-    /// The total so far of the budget in `field`, unless it has closed.
-    #[inline(always)]
-    pub fn total(&self, field: Field) -> Option<u32> {
-        let so_far = || if self.at < field.opens { 0 } else { field.read(&self.used) };
-        (self.at < field.closes).then(so_far)
     }
 
     /// A cheap hash, for sampling states.
@@ -65,7 +58,8 @@ pub(super) struct Move<C, U> {
     pub cells: C,
     /// What it adds to the budgets.
     pub draws: U,
-    /// Adding this to the totals sets a bit of `alarm` if and only if the move would overdraw.
+    /// Adding this to the totals sets a bit of `alarm` if and only if the move would overdraw a
+    /// sum or clash with a colour.
     pub bias: U,
     pub alarm: U,
     pub placement: PlacementId,
@@ -78,11 +72,16 @@ impl<C: Bits, U: Bits> Move<C, U> {
         let [mut draws, mut bias, mut alarm] = [(); 3].map(|()| empty.used.cleared());
         for taken in &layout.problem.uses()[placement as usize] {
             let field = layout.fields[taken.budget as usize];
-            let top = 1 << (field.width - 1);
-            let room = layout.budget(taken.budget).max - taken.amount;
-            field.add(&mut draws, taken.amount.into());
-            field.add(&mut bias, top - 1 - u64::from(room));
-            field.add(&mut alarm, top);
+            let Budget { max, kind, .. } = layout.budget(taken.budget);
+            let drawn = field.holding(kind, taken.amount);
+            field.add(&mut draws, drawn);
+            if kind == BudgetKind::Shared {
+                field.add(&mut alarm, field.full() ^ drawn);
+            } else {
+                let top = 1 << (field.width - 1);
+                field.add(&mut bias, top - 1 - u64::from(max - taken.amount));
+                field.add(&mut alarm, top);
+            }
         }
         Self { cells, draws, bias, alarm, placement }
     }
@@ -92,10 +91,16 @@ impl<C: Bits, U: Bits> Move<C, U> {
         used.plus(&self.bias).meets(&self.alarm)
     }
 
-    /// The budgets of at most one that it draws on: one bit is both their total and their alarm.
+    /// The totals after the move, where `shared` marks the fields that do not add up.
     #[inline(always)]
-    pub fn singles(&self) -> U {
-        self.draws.and(&self.alarm)
+    pub fn drawn(&self, used: &U, shared: &U) -> U {
+        used.without(&self.draws.and(shared)).plus(&self.draws)
+    }
+
+    /// The bits of the totals that each rule the move out on their own: those of other colours, and
+    /// those of sums of at most one.
+    pub fn blockers(&self, shared: &U) -> U {
+        self.alarm.and(&self.draws.or(shared))
     }
 
     pub fn bytes(empty: &State<C, U>) -> usize {

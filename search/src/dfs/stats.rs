@@ -5,7 +5,7 @@ use std::ops::{Add, AddAssign, Index, IndexMut};
 
 use serde::{Serialize, Serializer};
 
-use super::{Rule, RuleSet};
+use super::{Pruning, Rule};
 
 /// What a search did. On one thread the figures are the same from run to run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -22,8 +22,11 @@ pub struct Stats {
     pub memo_evictions: u64,
     /// States cut by each rule.
     pub pruned: Cuts,
+    /// States cut by the user's rule.
+    #[serde(skip)]
+    pub user_cuts: u64,
     /// The rules that were on.
-    pub rules: RuleSet,
+    pub rules: Pruning,
     /// `nodes` by the number of tiles placed. It is as long as a tiling, so JSON leaves it out.
     #[serde(skip)]
     pub nodes_by_depth: Vec<u64>,
@@ -46,11 +49,12 @@ impl AddAssign<&Stats> for Stats {
         depths.for_each(|(depth, &nodes)| self.add_nodes(depth, nodes));
         self.nodes = nodes;
         self.live_nodes += other.live_nodes;
+        self.user_cuts += other.user_cuts;
         self.memo_hits += other.memo_hits;
         self.memo_entries += other.memo_entries;
         self.memo_evictions += other.memo_evictions;
         other.pruned.iter().for_each(|(rule, cuts)| self.pruned[rule] += cuts);
-        self.rules = other.rules.iter().fold(self.rules, RuleSet::with);
+        self.rules = other.rules.iter().fold(self.rules, Pruning::with);
     }
 }
 

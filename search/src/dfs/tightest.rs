@@ -7,6 +7,7 @@
 use super::bits::Bits;
 use super::layout::Layout;
 use super::state::{Move, State};
+use crate::problem::Budget;
 
 /// Counters stop at two to this power.
 const DIGITS: usize = 5;
@@ -15,7 +16,7 @@ const DIGITS: usize = 5;
 #[derive(Clone)]
 pub(super) struct Candidate<C, U> {
     cells: C,
-    singles: U,
+    blockers: U,
     index: u32,
 }
 
@@ -33,6 +34,11 @@ impl<C, U> Default for Candidates<C, U> {
 }
 
 impl<C: Bits, U: Bits> Candidates<C, U> {
+    pub fn bytes(&self) -> usize {
+        let heap = |first: &Candidate<C, U>| first.cells.heap_bytes() + first.blockers.heap_bytes();
+        self.items.len() * (size_of::<Candidate<C, U>>() + self.items.first().map_or(0, heap))
+    }
+
     /// Makes the list of `level` from that of the level above, or from `all`.
     #[inline(always)]
     fn filter(
@@ -53,7 +59,7 @@ impl<C: Bits, U: Bits> Candidates<C, U> {
         for candidate in inherited {
             // Writing every one is faster than a branch that cannot be predicted.
             list[kept].clone_from(candidate);
-            kept += usize::from(!(candidate.cells.meets(covered) | candidate.singles.meets(used)));
+            kept += usize::from(!(candidate.cells.meets(covered) | candidate.blockers.meets(used)));
         }
         self.ends.push(start + kept);
         &list[..kept]
@@ -76,17 +82,17 @@ impl<C: Bits, U: Bits> Tightest<C, U> {
     pub const COST: f32 = 16.0;
 
     /// The layout must be a whole one.
-    pub fn new(layout: &Layout, empty: &State<C, U>, handover: usize) -> Self {
+    pub fn new(layout: &Layout, empty: &State<C, U>, shared: &U, handover: usize) -> Self {
         let moves: Vec<_> =
             layout.placements().iter().map(|&id| Move::new(layout, empty, 0, id)).collect();
         let candidate = |(step, index): (&Move<C, U>, u32)| Candidate {
             cells: step.cells.clone(),
-            singles: step.singles(),
+            blockers: step.blockers(shared),
             index,
         };
         let required_at = |at| {
             let fields = layout.fields.iter().zip(layout.problem.budgets());
-            let once = fields.filter(|(field, budget)| field.width == 1 && budget.min == 1);
+            let once = fields.filter(|&(_, &budget)| budget == Budget::sum(1, 1));
             empty.used.only(once.filter(|(field, _)| at < field.closes).map(|(field, _)| field.bit))
         };
         Self {
@@ -122,7 +128,7 @@ impl<C: Bits, U: Bits> Tightest<C, U> {
         let (mut by_cell, mut by_piece) = (Counters::new(&cells), Counters::new(&pieces));
         list.iter().for_each(|candidate| by_cell.add(&candidate.cells));
         if !pieces.is_empty() {
-            list.iter().for_each(|candidate| by_piece.add(&candidate.singles));
+            list.iter().for_each(|candidate| by_piece.add(&candidate.blockers));
         }
         let (cell_options, cell) = by_cell.least(&cells);
         let (piece_options, piece) = by_piece.least(&pieces);
@@ -135,7 +141,7 @@ impl<C: Bits, U: Bits> Tightest<C, U> {
             (cells.only([cell]), pieces.cleared())
         };
         for candidate in list {
-            if candidate.cells.meets(&cell) | candidate.singles.meets(&piece) {
+            if candidate.cells.meets(&cell) | candidate.blockers.meets(&piece) {
                 let step = &self.moves[candidate.index as usize];
                 if !step.overdraws(&state.used) {
                     take(&step.cells.down(at), step);

@@ -1,24 +1,33 @@
 //! Picks the narrowest state that a layout fits in.
 
+use super::Subtree;
 use super::bits::{Bitboard, Bits, Wide};
 use super::layout::Layout;
 use super::space::Space;
 use super::strategy::Strategy;
-use crate::{Control, Result};
+use crate::{Control, Problem, Result};
 
 /// Work that can be done at any width of state.
 pub(super) trait Job: Sized {
     type Output;
 
     /// `C` holds a state's cells, and `U` its budgets.
-    fn run<C: Bits, U: Bits>(self, space: &Space<C, U>, control: &Control) -> Result<Self::Output>;
-
-    fn run_on(
+    fn run<C: Bits, U: Bits>(
         self,
         layout: &Layout,
+        space: Space<C, U>,
+        control: &Control,
+    ) -> Result<Self::Output>;
+
+    /// Runs in a space that has room for `roots`.
+    fn run_on(
+        self,
+        problem: &Problem,
+        roots: &[Subtree],
         strategy: &Strategy,
         control: &Control,
     ) -> Result<Self::Output> {
+        let layout = strategy.layout(problem, roots, control)?;
         let run = match (layout.span.div_ceil(64), layout.budget_words) {
             (..=1, 0) => run_as::<Self, Bitboard<1>, Bitboard<0>>,
             (..=1, 1) => run_as::<Self, Bitboard<1>, Bitboard<1>>,
@@ -26,7 +35,7 @@ pub(super) trait Job: Sized {
             (..=4, ..=2) => run_as::<Self, Bitboard<4>, Bitboard<2>>,
             _ => run_as::<Self, Wide, Wide>,
         };
-        run(self, layout, strategy, control)
+        run(self, &layout, strategy, control)
     }
 }
 
@@ -36,5 +45,5 @@ fn run_as<J: Job, C: Bits, U: Bits>(
     strategy: &Strategy,
     control: &Control,
 ) -> Result<J::Output> {
-    job.run(&Space::<C, U>::new(layout, strategy, control)?, control)
+    job.run(layout, Space::<C, U>::new(layout, strategy, control)?, control)
 }

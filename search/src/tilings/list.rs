@@ -1,12 +1,16 @@
-//! Every tiling, or one from each class under the board's symmetries.
+//! The tilings one at a time: all of them, or one from each class under the symmetries.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
-use foldhash::HashSet;
-
-use super::find::is_plainly_untileable;
-use crate::problem::PlacementId;
-use crate::{Control, Problem, Reservation, Result, dfs};
+use super::best::{self, Descent, Level};
+use super::classes::Classes;
+use super::guess::Guesser;
+use super::search::Search;
+use super::{Tiling, without_statistics};
+use crate::count::Method;
+use crate::problem::{PlacementId, Weights};
+use crate::{Control, Problem, Reservation, Result};
 
 /// Which tilings to list.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,100 +21,136 @@ pub struct Listing {
     pub limit: Option<u64>,
 }
 
-/// Calls `visit` once with each tiling, until it breaks. Without a limit, memory does not grow with
-/// their number.
+/// A listing in progress. It borrows nothing, so each call must be given the same problem. Without a
+/// limit, its memory does not grow with the number of tilings.
+pub struct Tilings {
+    listing: Listing,
+    listed: u64,
+    /// `None` until the first tiling is asked for.
+    started: Option<Started>,
+}
+
+struct Started {
+    /// `None` if there is no tiling.
+    search: Option<Search>,
+    searched: Searched,
+    /// A tiling that was found on the way, and is still to be shown.
+    first: Option<Tiling>,
+    classes: Option<Classes>,
+}
+
+/// The problem that the search runs on.
+enum Searched {
+    Given,
+    /// The given one with no factors or statistics.
+    Stripped(Box<Problem>, #[expect(dead_code, reason = "held for its drop")] Reservation),
+    Best(Box<Level>),
+}
+
+impl Tilings {
+    /// Does no work yet.
+    pub fn new(listing: Listing) -> Self {
+        Self { listing, listed: 0, started: None }
+    }
+
+    /// The next tiling. After a timeout or an interrupt, another call goes on.
+    pub fn next(
+        &mut self,
+        problem: &Problem,
+        guesser: Guesser,
+        control: &Control,
+    ) -> Result<Option<Tiling>> {
+        if Some(self.listed) == self.listing.limit {
+            return Ok(None);
+        }
+        let started = match &mut self.started {
+            Some(started) => started,
+            none => none.insert(Started::new(problem, self.listing, guesser, control)?),
+        };
+        while let Some(tiling) = started.next(problem, guesser, control)? {
+            if started.classes.as_mut().is_none_or(|classes| classes.is_listed_as(&tiling)) {
+                self.listed += 1;
+                return Ok(Some(tiling));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Started {
+    fn new(given: &Problem, listing: Listing, guesser: Guesser, control: &Control) -> Result<Self> {
+        let is_single = listing.limit == Some(1);
+        let classes =
+            (listing.distinct && !is_single).then(|| Classes::new(given, listing.limit, control));
+        let classes = classes.transpose()?;
+        let mut problem = without_statistics(given);
+        if problem.weights().factors.is_some() {
+            let weights = Weights { factors: None, ..problem.weights().clone() };
+            problem = Cow::Owned(problem.with_weights(weights));
+        }
+        let (search, first) = match &problem.weights().objective {
+            None => {
+                let mut search = Search::new(&problem, control)?;
+                let first =
+                    if is_single { search.guess(&problem, guesser, control)? } else { None };
+                (Some(search), first)
+            }
+            Some(objective) => {
+                let by_index = &|| match Method::choose(&problem, &Default::default(), control)? {
+                    Method::Frontier(index) => Ok(Some(*index)),
+                    _ => Ok(None),
+                };
+                match best::descend(&problem, objective, guesser, by_index, control)? {
+                    Descent::Best(best) => {
+                        let (level, first, search) = *best;
+                        let (first, search) = (Some(level.in_parent(first)), Some(search));
+                        let searched = Searched::Best(Box::new(level));
+                        return Ok(Self { search, searched, first, classes });
+                    }
+                    Descent::Other(index) => (Some(Search::of_index(index)), None),
+                    Descent::NoTiling => (None, None),
+                }
+            }
+        };
+        let searched = match problem {
+            Cow::Borrowed(_) => Searched::Given,
+            Cow::Owned(problem) => {
+                Searched::Stripped(Box::new(problem), control.reserve(given.bytes())?)
+            }
+        };
+        Ok(Self { search, searched, first, classes })
+    }
+
+    fn next(
+        &mut self,
+        given: &Problem,
+        guesser: Guesser,
+        control: &Control,
+    ) -> Result<Option<Tiling>> {
+        let (None, Some(search)) = (&self.first, &mut self.search) else {
+            return Ok(self.first.take());
+        };
+        match &self.searched {
+            Searched::Given => search.next(given, guesser, control),
+            Searched::Stripped(problem, _) => search.next(problem, guesser, control),
+            Searched::Best(level) => {
+                let found = search.next(&level.problem, &|| level.guess(guesser), control)?;
+                Ok(found.map(|tiling| level.in_parent(tiling)))
+            }
+        }
+    }
+}
+
+/// Calls `visit` once with each tiling, until it breaks.
 pub fn list(
     problem: &Problem,
     listing: Listing,
     control: &Control,
     visit: &mut dyn FnMut(&[PlacementId]) -> ControlFlow<()>,
 ) -> Result<()> {
-    if listing.limit == Some(0) || is_plainly_untileable(problem, control)? {
-        return Ok(());
-    }
-    let classes = listing.distinct.then(|| Classes::new(problem, listing.limit, control));
-    let mut classes = classes.transpose()?;
-    let (mut tiling, mut listed) = (Vec::new(), 0);
-    dfs::for_each_tiling(problem, control, &mut |found| {
-        found.clone_into(&mut tiling);
-        tiling.sort_unstable();
-        if classes.as_mut().is_none_or(|classes| classes.is_listed_as(&tiling)) {
-            visit(&tiling)?;
-            listed += 1;
-        }
-        if Some(listed) == listing.limit {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
-    })?;
+    let mut tilings = Tilings::new(listing);
+    while let Some(tiling) = tilings.next(problem, &|| Ok(None), control)?
+        && visit(&tiling).is_continue()
+    {}
     Ok(())
-}
-
-/// All the tilings, sorted, if the problem is one that suits listing and has few enough.
-///
-/// The states of puzzles and of large tiles have no structure for the frontier engine's index to
-/// use, and a search passes all their tilings long before the index is built.
-pub(super) fn all_if_few(
-    problem: &Problem,
-    control: &Control,
-) -> Result<Option<(Vec<Vec<PlacementId>>, Reservation)>> {
-    /// In all tilings together. It does not follow the memory budget, or a seed's tiling would.
-    const MOST_TILES: usize = 1 << 22;
-    let limited = problem.hints().piece_limits().into_iter().flatten().filter(|&max| max > 0);
-    if limited.count() < 5 && problem.covers().iter().map(<[_]>::len).min() < Some(6) {
-        return Ok(None);
-    }
-    let (mut all, mut tiles) = (Vec::new(), 0);
-    let (mut memory, mut fits) = (control.reserve(0)?, Ok(()));
-    list(problem, Listing::default(), control, &mut |tiling| {
-        fits = memory.grow(4 * tiling.len() as u64 + 64);
-        tiles += tiling.len();
-        all.push(tiling.to_vec());
-        if fits.is_ok() && tiles <= MOST_TILES {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
-    })?;
-    fits?;
-    all.sort_unstable();
-    Ok((tiles <= MOST_TILES).then_some((all, memory)))
-}
-
-struct Classes {
-    /// For each symmetry, the image of each placement.
-    images: Vec<Vec<PlacementId>>,
-    /// The least member of each class so far. A short listing keeps these, because a large board
-    /// may show no least member for a long time.
-    seen: Option<HashSet<Vec<PlacementId>>>,
-    _memory: Reservation,
-}
-
-impl Classes {
-    fn new(problem: &Problem, limit: Option<u64>, control: &Control) -> Result<Self> {
-        const SHORT: u64 = 10_000;
-        let short = limit.filter(|&limit| limit <= SHORT);
-        let mut memory = control.reserve(short.unwrap_or(0) * 2 * problem.cell_count() as u64)?;
-        let mut images = Vec::new();
-        for symmetry in problem.symmetries() {
-            control.check()?;
-            memory.grow(4 * symmetry.placements.len() as u64)?;
-            images.push(symmetry.placements);
-        }
-        Ok(Self { images, seen: short.map(|_| HashSet::default()), _memory: memory })
-    }
-
-    /// Whether this tiling stands for its class.
-    fn is_listed_as(&mut self, tiling: &[PlacementId]) -> bool {
-        let mut class = self.images.iter().map(|images| {
-            let mut image: Vec<_> = tiling.iter().map(|&tile| images[tile as usize]).collect();
-            image.sort_unstable();
-            image
-        });
-        match &mut self.seen {
-            Some(seen) => seen.insert(class.min().expect("the identity is a symmetry")),
-            None => class.all(|image| image[..] >= *tiling),
-        }
-    }
 }

@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
-use super::find::is_plainly_untileable;
-use super::list::all_if_few;
+use super::guess::is_plainly_untileable;
+use super::population::all_if_few;
 use crate::determinant::{self, Kasteleyn};
 use crate::frontier::Index;
 use crate::{Control, Problem, Result};

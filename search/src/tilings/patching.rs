@@ -20,6 +20,7 @@ pub(super) fn find(
     control: &Control,
 ) -> Result<Option<Vec<PlacementId>>> {
     let mut partial = Partial::new(problem, control)?;
+    let _order = control.reserve(24 * problem.cell_count() as u64)?;
     let order = inwards(problem);
     for (done, &cell) in order.iter().enumerate() {
         if partial.owner(cell).is_some() || partial.cover(&[cell], u64::MAX, false)? {

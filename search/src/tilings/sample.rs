@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
-use super::list::all_if_few;
+use super::population::all_if_few;
 use crate::frontier::Index;
 use crate::problem::PlacementId;
 use crate::{Control, Problem, Result};

@@ -7,10 +7,9 @@ use std::collections::BTreeSet;
 
 use num_integer::Integer;
 
-use super::stock::{Stock, Stocks};
-use crate::dfs::bits::Bits;
-use crate::dfs::layout::Layout;
-use crate::dfs::state::State;
+use super::stock::Stock;
+use super::{Bits, Layout, Links, Setting, State, Test, Turn};
+use crate::{Control, Result};
 
 /// The areas that any numbers of tiles add up to.
 pub(super) struct Sums {
@@ -22,10 +21,11 @@ pub(super) struct Sums {
 impl Sums {
     const TABLE: usize = 1024;
 
-    pub fn new(layout: &Layout) -> Self {
+    /// Of the tiles that have at least `least` cells.
+    pub fn new(layout: &Layout, least: usize) -> Self {
         let size = |&id| layout.problem.covers()[id as usize].len();
         let mut sizes = BTreeSet::new();
-        sizes.extend(layout.placements().iter().map(size));
+        sizes.extend(layout.placements().iter().map(size).filter(|&size| size >= least));
         let mut small = vec![true];
         for area in 1..=layout.len().min(Self::TABLE) {
             small.push(sizes.range(..=area).any(|size| small[area - size]));
@@ -52,12 +52,17 @@ pub(super) struct Area {
     stocks: Vec<(Stock, Unit)>,
     /// Divides the size of every placement that draws on no stock. Zero if there are none.
     loose: u64,
-    /// Whether a state can fail although its parent passed.
-    pub can_change: bool,
+    is_constant: bool,
 }
 
-impl Area {
-    pub fn new(layout: &Layout, stocks: &Stocks) -> Self {
+impl Test for Area {
+    const TURN: Turn = Turn::Totals;
+
+    fn pays(_: &Setting, _: &Control) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn new(Setting { layout, stocks, .. }: &Setting, _: &Control) -> Result<Option<Self>> {
         let mut units = vec![Unit { least: u64::MAX, most: 0 }; stocks.all.len()];
         let (mut loose, mut smallest, mut largest) = (0, u64::MAX, 0);
         for &id in layout.placements() {
@@ -75,13 +80,18 @@ impl Area {
         let is_fixed = |(stock, unit): &(Stock, Unit)| {
             stock.budget.min == stock.budget.max && unit.least == unit.most
         };
-        let is_steady = loose == 0 && stocks.iter().all(is_fixed)
+        let is_constant = loose == 0 && stocks.iter().all(is_fixed)
             || (smallest == largest || smallest == 1) && stocks.is_empty()
             || smallest == largest && stocks.iter().all(|(stock, _)| stock.budget.min == 0);
-        Self { cells: layout.len(), sums: Sums::new(layout), stocks, loose, can_change: !is_steady }
+        let sums = Sums::new(layout, 1);
+        Ok(Some(Self { cells: layout.len(), sums, stocks, loose, is_constant }))
     }
 
-    pub fn cuts<C: Bits, U: Bits>(&self, state: &State<C, U>) -> bool {
+    fn is_constant(&self) -> bool {
+        self.is_constant
+    }
+
+    fn cuts<C: Bits, U: Bits>(&self, _: &Links<C>, state: &State<C, U>) -> bool {
         let area = self.cells - state.at as usize - state.cells.len();
         // What is owed covers `least`; all that may come on top of it is a multiple of `divisor`.
         let (mut least, mut most, mut divisor) = (0u64, 0u64, self.loose);

@@ -3,10 +3,30 @@
 //! Large tiles leave such pockets at most moves. The test is a flood fill of the window.
 
 use super::area::Sums;
-use super::links::Window;
-use crate::dfs::bits::Bits;
+use super::{Bits, Links, Setting, State, Test, Turn};
+use crate::{Control, Result};
 
-#[inline(always)]
-pub(super) fn cuts<C: Bits>(sums: &Sums, window: &Window<C>, covered: &C) -> bool {
-    window.pockets(covered).any(|pocket| !sums.contains(pocket.len()))
+/// What the tiles of two cells or more add up to.
+pub(super) struct Components(Sums);
+
+impl Test for Components {
+    const TURN: Turn = Turn::Flood;
+
+    fn pays(setting: &Setting, _: &Control) -> Result<bool> {
+        Ok(setting.smallest >= 5 && !setting.is_tight && !setting.is_puzzle)
+    }
+
+    fn new(setting: &Setting, _: &Control) -> Result<Option<Self>> {
+        Ok(Some(Self(Sums::new(setting.layout, 2))))
+    }
+
+    #[inline(always)]
+    fn cuts<C: Bits, U: Bits>(&self, links: &Links<C>, state: &State<C, U>) -> bool {
+        let window = links.window(state.at);
+        window.pockets(&state.cells).any(|pocket| {
+            // The other cells have a tile of one cell, which can take them out of the sum.
+            let least = pocket.and(&window.edges.dependent).len();
+            !(least..=pocket.len()).any(|area| self.0.contains(area))
+        })
+    }
 }

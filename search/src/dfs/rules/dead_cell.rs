@@ -3,11 +3,26 @@
 //! The scan would stumble on it too, but only after trying every way to cover the cells before it.
 //! The test is two shifts and two masks for each direction.
 
-use super::links::Window;
-use crate::dfs::bits::Bits;
+use super::{Bits, Links, Setting, State, Test, Turn};
+use crate::{Control, Result};
 
-#[inline(always)]
-pub(super) fn cuts<C: Bits>(window: &Window<C>, covered: &C) -> bool {
-    let free = window.edges.board.without(covered);
-    free.without(&window.beside(&free)).meets(&window.edges.dependent)
+pub(super) struct DeadCell;
+
+impl Test for DeadCell {
+    const TURN: Turn = Turn::Child;
+
+    fn pays(setting: &Setting, _: &Control) -> Result<bool> {
+        Ok(setting.smallest >= 3)
+    }
+
+    fn new(_: &Setting, _: &Control) -> Result<Option<Self>> {
+        Ok(Some(Self))
+    }
+
+    #[inline(always)]
+    fn cuts<C: Bits, U: Bits>(&self, links: &Links<C>, state: &State<C, U>) -> bool {
+        let window = links.window(state.at);
+        let free = window.edges.board.without(&state.cells);
+        free.without(&window.beside(&free)).meets(&window.edges.dependent)
+    }
 }

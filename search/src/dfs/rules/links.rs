@@ -4,7 +4,7 @@
 //! connect gets further ones. So no tile can bridge two sets of cells with no link between them.
 
 use crate::dfs::bits::Bits;
-use crate::dfs::layout::Layout;
+use crate::dfs::layout::{Layout, check_at};
 use crate::{Control, Lists, Reservation, Result};
 
 pub(super) struct Links<C> {
@@ -156,9 +156,7 @@ fn earlier_links(layout: &Layout, control: &Control) -> Result<Lists<u32>> {
     let mut marks = vec![(u32::MAX, u32::MAX); layout.len()];
     let mut stack = Vec::new();
     for (done, &id) in layout.placements().iter().enumerate() {
-        if done % 4096 == 0 {
-            control.check()?;
-        }
+        check_at(done, control)?;
         let cells = &problem.covers()[id as usize];
         cells.iter().for_each(|&cell| marks[cell as usize].0 = id);
         for &part in cells {

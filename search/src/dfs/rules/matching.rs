@@ -5,22 +5,26 @@
 //! the window holds the whole remainder of a two-coloured board, it cuts every dead state. It is
 //! the dearest rule: a matching from scratch for each state.
 
-use super::links::Window;
-use crate::dfs::bits::Bits;
-use crate::dfs::layout::Layout;
-use crate::dfs::state::State;
+use super::{Bits, Links, Setting, State, Test, Turn};
+use crate::{Control, Result};
 
 const NOBODY: usize = usize::MAX;
 
-pub(super) struct Matching(());
+pub(super) struct Matching;
 
-impl Matching {
-    /// `None` if some tile has more than two cells.
-    pub fn new(layout: &Layout) -> Option<Self> {
-        layout.problem.covers().iter().all(|cells| cells.len() <= 2).then_some(Self(()))
+impl Test for Matching {
+    const TURN: Turn = Turn::Last;
+
+    fn pays(_: &Setting, _: &Control) -> Result<bool> {
+        Ok(false)
     }
 
-    pub fn cuts<C: Bits, U: Bits>(&self, window: &Window<C>, state: &State<C, U>) -> bool {
+    fn new(setting: &Setting, _: &Control) -> Result<Option<Self>> {
+        Ok(setting.layout.problem.covers().iter().all(|cells| cells.len() <= 2).then_some(Self))
+    }
+
+    fn cuts<C: Bits, U: Bits>(&self, links: &Links<C>, state: &State<C, U>) -> bool {
+        let window = links.window(state.at);
         let free = window.edges.board.without(&state.cells);
         let [mut partner, mut suitor, mut reached_from] =
             [(); 3].map(|()| vec![NOBODY; free.capacity()]);

@@ -4,93 +4,149 @@
 //! the board looks like. That keeps it sound on joined boards, disconnected tiles and derived
 //! problems. Each looks at one window, so its cost for a state does not grow with the board's
 //! length.
+//!
+//! To add a rule, implement [`Test`] in a new module and give it a line in the table below. That
+//! puts it in `--prune`, the statistics, profiles and the property tests.
 
 mod area;
 mod components;
 mod dead_cell;
 mod links;
 mod matching;
-mod names;
 mod parity;
+mod pruning;
 mod stock;
 pub(super) mod symmetry;
+mod table;
 
 use super::bits::Bits;
 use super::layout::Layout;
 use super::state::State;
+use super::{Cuts, Options};
 use crate::{Control, Result};
-use area::{Area, Sums};
 use links::Links;
-use matching::Matching;
-pub use names::{Rule, RuleSet};
-pub(super) use parity::Parity;
-pub(super) use stock::Stocks;
+pub use pruning::Pruning;
+use stock::Stocks;
 
-/// The rules that judge a state: all but `symmetry`, which acts before the search.
+table::rules! {
+    Area, "area", area::Area, "The tiles that are left cannot add up to the area that is left.";
+    Parity, "parity", parity::Parity, "They cannot make up the imbalance of a colouring.";
+    DeadCell, "dead-cell", dead_cell::DeadCell, "An uncovered cell has no uncovered neighbour.";
+    Components, "components", components::Components, "No tiles add up to a pocket's area.";
+    Matching, "matching", matching::Matching, "Some cells have too few neighbours between them.";
+    Symmetry, "symmetry", symmetry::Orbits, "A branch is the image of another.";
+}
+
+/// When a rule is tried. The cheaper come first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Turn {
+    /// On each child as it is made, before its window moves on.
+    Child,
+    /// It reads a few totals.
+    Totals,
+    /// It floods the window.
+    Flood,
+    /// It does more than that.
+    Last,
+}
+
+/// What the search needs of a rule.
+trait Test: Sized {
+    const TURN: Turn;
+
+    /// Whether it is on when the options leave that open.
+    fn pays(setting: &Setting, control: &Control) -> Result<bool>;
+
+    /// `None` if it could cut no state of this problem.
+    fn new(setting: &Setting, control: &Control) -> Result<Option<Self>>;
+
+    /// Whether the state surely has no tiling.
+    fn cuts<C: Bits, U: Bits>(&self, links: &Links<C>, state: &State<C, U>) -> bool;
+
+    /// Whether every state gets the verdict of its root, so that only roots need be tried.
+    fn is_constant(&self) -> bool {
+        false
+    }
+}
+
+/// What a rule may know of a search.
+pub(super) struct Setting<'a> {
+    layout: &'a Layout<'a>,
+    options: &'a Options,
+    stocks: Stocks,
+    /// The greatest size that some cell needs a tile of. Small tiles that fit only here and there,
+    /// such as those that leave an optional cell empty, do not lower it.
+    pub smallest: usize,
+    /// Whether the board is small and every tile is a limited piece.
+    pub is_puzzle: bool,
+    /// Whether the search branches on the tightest cell.
+    pub is_tight: bool,
+}
+
+impl<'a> Setting<'a> {
+    /// The most cells of a puzzle: four words, the widest state that needs no allocation.
+    pub const SMALL_BOARD: usize = 256;
+
+    pub fn new(layout: &'a Layout<'a>, options: &'a Options, control: &Control) -> Result<Self> {
+        let stocks = Stocks::new(layout, control)?;
+        let mut least = vec![u32::MAX; layout.len()];
+        for (done, cells) in layout.problem.covers().iter().enumerate() {
+            super::layout::check_at(done, control)?;
+            for &cell in cells {
+                least[cell as usize] = least[cell as usize].min(cells.len() as u32);
+            }
+        }
+        let smallest =
+            least.into_iter().filter(|&size| size < u32::MAX).max().unwrap_or(1) as usize;
+        let is_puzzle = layout.len() <= Self::SMALL_BOARD
+            && layout.placements().iter().all(|&id| stocks.draw(id).is_some());
+        Ok(Self { layout, options, stocks, smallest, is_puzzle, is_tight: false })
+    }
+}
+
+/// The rules that are on, set up for one layout.
 pub(super) struct Pruner<C> {
-    area: Option<Area>,
-    dead_cell: bool,
-    components: Option<Sums>,
-    parity: Option<Parity>,
-    matching: Option<Matching>,
+    tests: Tests,
     links: Links<C>,
-    /// Whether any rule but `dead-cell` can cut below a root.
+    /// Whether any rule must be tried when a state is expanded.
     is_busy: bool,
 }
 
 impl<C: Bits> Pruner<C> {
-    pub fn new(layout: &Layout, empty: &C, rules: RuleSet, control: &Control) -> Result<Self> {
-        let on = |rule| rules.contains(rule);
-        let stocks = Stocks::new(layout);
-        let area = on(Rule::Area).then(|| Area::new(layout, &stocks));
-        let components = on(Rule::Components).then(|| Sums::new(layout));
-        let parity = on(Rule::Parity).then(|| Parity::new(layout, &stocks, control)).transpose()?;
-        let matching = on(Rule::Matching).then(|| Matching::new(layout)).flatten();
-        let floods = components.is_some() || parity.is_some() || matching.is_some();
-        let dead_cell = on(Rule::DeadCell);
-        let links = if floods || dead_cell {
-            Links::new(layout, empty, control)?
+    pub fn new(setting: &Setting, empty: &C, rules: Pruning, control: &Control) -> Result<Self> {
+        let tests = Tests::new(setting, rules, control)?;
+        let links = if tests.any(|turn, _| turn != Turn::Totals) {
+            Links::new(setting.layout, empty, control)?
         } else {
             Links::default()
         };
-        let is_busy = floods || area.as_ref().is_some_and(|area| area.can_change);
-        Ok(Self { area, dead_cell, components, parity, matching, links, is_busy })
+        let is_busy = tests.any(|turn, is_constant| turn != Turn::Child && !is_constant);
+        Ok(Self { tests, links, is_busy })
     }
 
-    /// The `dead-cell` rule, which is cheap enough to try on each child as it is made.
+    /// Whether a rule cuts a child that is still in its parent's window.
     #[inline(always)]
-    pub fn has_dead_cell(&self, at: u32, covered: &C) -> bool {
-        self.dead_cell && dead_cell::cuts(&self.links.window(at), covered)
+    pub fn cuts_child<U: Bits>(&self, child: &State<C, U>, cuts: &mut Cuts) -> bool {
+        self.tests.cut(|turn, _| turn == Turn::Child, &self.links, child, cuts)
     }
 
-    /// The first of the other rules that cuts an incomplete state.
+    /// Whether a rule cuts a root, of those that [`Pruner::cuts`] takes a state to have passed.
+    pub fn cuts_root<U: Bits>(&self, root: &State<C, U>, cuts: &mut Cuts) -> bool {
+        let is_due = |turn, is_constant| is_constant || matches!(turn, Turn::Child | Turn::Totals);
+        self.tests.cut(is_due, &self.links, root, cuts)
+    }
+
+    /// Whether one of the other rules cuts an incomplete state.
     #[inline(always)]
-    pub fn cuts<U: Bits>(&self, state: &State<C, U>) -> Option<Rule> {
-        if self.is_busy { self.first_cut(state) } else { None }
-    }
-
-    /// The tests that [`Pruner::cuts`] takes a state to have passed.
-    pub fn cuts_root<U: Bits>(&self, state: &State<C, U>) -> Option<Rule> {
-        if self.area.as_ref().is_some_and(|area| area.cuts(state)) {
-            return Some(Rule::Area);
-        }
-        self.has_dead_cell(state.at, &state.cells).then_some(Rule::DeadCell)
+    pub fn cuts<U: Bits>(&self, state: &State<C, U>, cuts: &mut Cuts) -> bool {
+        self.is_busy && self.cuts_in_turn(state, cuts)
     }
 
     #[inline(never)]
-    fn first_cut<U: Bits>(&self, state: &State<C, U>) -> Option<Rule> {
-        let window = || self.links.window(state.at);
-        let in_pocket = |sums| components::cuts(sums, &window(), &state.cells);
-        if self.area.as_ref().is_some_and(|area| area.can_change && area.cuts(state)) {
-            Some(Rule::Area)
-        } else if self.components.as_ref().is_some_and(in_pocket) {
-            Some(Rule::Components)
-        } else if self.parity.as_ref().is_some_and(|parity| parity.cuts(&window(), state)) {
-            Some(Rule::Parity)
-        } else if self.matching.as_ref().is_some_and(|matching| matching.cuts(&window(), state)) {
-            Some(Rule::Matching)
-        } else {
-            None
-        }
+    fn cuts_in_turn<U: Bits>(&self, state: &State<C, U>, cuts: &mut Cuts) -> bool {
+        let Self { tests, links, .. } = self;
+        tests.cut(|turn, is_constant| turn == Turn::Totals && !is_constant, links, state, cuts)
+            || tests.cut(|turn, _| turn == Turn::Flood, links, state, cuts)
+            || tests.cut(|turn, _| turn == Turn::Last, links, state, cuts)
     }
 }

@@ -1,6 +1,6 @@
 //! `parity`: the tiles that are left cannot make up the imbalance of a colouring.
 //!
-//! A colouring gives each cell a weight of 1, 0 or -1. What a tile can weigh is read off its
+//! A colouring gives each cell a weight, usually 1, 0 or -1. What a tile can weigh is read off its
 //! placements, so even a colouring that clashes across a join is sound; it merely says little.
 //! With dominoes the whole remainder keeps its weight, so the rule earns its cuts in pockets. It
 //! costs a flood fill, and a pass over the window's cells for each colouring.
@@ -9,45 +9,57 @@ use std::collections::BTreeSet;
 
 use num_integer::Integer;
 
-use super::links::Window;
 use super::stock::{Stock, Stocks};
-use crate::dfs::bits::Bits;
-use crate::dfs::layout::Layout;
-use crate::dfs::state::State;
+use super::{Bits, Layout, Links, Setting, State, Test, Turn};
+use crate::dfs::layout::check_at;
 use crate::{Control, Reservation, Result, problem};
 
-/// How many colourings are kept for the search.
+/// How many of the usual colourings are kept for the search, and how many of the user's.
 const MOST_COLOURINGS: usize = 6;
 
 /// The number of cells in a set, and their weight.
 type Load = (i64, i64);
 
-pub(in crate::dfs) struct Parity {
+pub(super) struct Parity {
     colourings: Vec<Colouring>,
     stocks: Vec<Stock>,
     /// Whether the board fails before any tile is placed.
-    pub refutes_board: bool,
+    refutes_board: bool,
     _memory: Reservation,
 }
 
-impl Parity {
-    pub fn new(layout: &Layout, stocks: &Stocks, control: &Control) -> Result<Self> {
-        let _memory = control.reserve((4 * (MOST_COLOURINGS + 1) * layout.len()) as u64)?;
-        let full: Vec<u32> = stocks.all.iter().map(|stock| stock.budget.max).collect();
-        let refutes = |colouring: &Colouring| !colouring.allows(colouring.after(0), &full);
-        let mut colourings = Vec::new();
-        let largest = layout.problem.covers().iter().map(<[_]>::len).max().unwrap_or(0);
-        for pattern in layout.problem.hints().colourings(largest) {
-            control.check()?;
-            colourings.push(Colouring::new(layout, stocks, pattern));
-            colourings.sort_by_key(|colouring| (!refutes(colouring), colouring.looseness));
-            colourings.truncate(MOST_COLOURINGS);
-        }
-        let refutes_board = colourings.iter().any(refutes);
-        Ok(Self { colourings, stocks: stocks.all.clone(), refutes_board, _memory })
+impl Test for Parity {
+    const TURN: Turn = Turn::Last;
+
+    fn pays(setting: &Setting, control: &Control) -> Result<bool> {
+        Ok(users_colourings(setting).next().is_some()
+            || Self::new(setting, control)?.is_some_and(|parity| parity.refutes_board))
     }
 
-    pub(super) fn cuts<C: Bits, U: Bits>(&self, window: &Window<C>, state: &State<C, U>) -> bool {
+    fn new(setting: &Setting, control: &Control) -> Result<Option<Self>> {
+        let Setting { layout, stocks, .. } = setting;
+        let _memory = control.reserve((4 * (2 * MOST_COLOURINGS + 2) * layout.len()) as u64)?;
+        let full: Vec<u32> = stocks.all.iter().map(|stock| stock.budget.max).collect();
+        let refutes = |colouring: &Colouring| !colouring.allows(colouring.after(0), &full);
+        let strictest = |patterns: &mut dyn Iterator<Item = problem::Colouring>| -> Result<_> {
+            let mut kept = Vec::new();
+            for pattern in patterns {
+                kept.push(Colouring::new(layout, stocks, pattern, control)?);
+                kept.sort_by_key(|colouring| (!refutes(colouring), colouring.looseness));
+                kept.truncate(MOST_COLOURINGS);
+            }
+            Ok(kept)
+        };
+        let largest = layout.problem.covers().iter().map(<[_]>::len).max().unwrap_or(0);
+        let mut colourings = strictest(&mut users_colourings(setting).flat_map(weightings))?;
+        colourings.extend(strictest(&mut layout.problem.hints().colourings(largest))?);
+        let refutes_board = colourings.iter().any(refutes);
+        let parity = Self { colourings, stocks: stocks.all.clone(), refutes_board, _memory };
+        Ok(Some(parity).filter(|parity| !parity.colourings.is_empty()))
+    }
+
+    fn cuts<C: Bits, U: Bits>(&self, links: &Links<C>, state: &State<C, U>) -> bool {
+        let window = links.window(state.at);
         let at = state.at as usize;
         let left: Vec<u32> = self.stocks.iter().map(|stock| stock.left(state).1).collect();
         let pockets: Vec<C> = window.pockets(&state.cells).collect();
@@ -63,6 +75,33 @@ impl Parity {
     }
 }
 
+fn users_colourings<'a>(setting: &Setting<'a>) -> impl Iterator<Item = &'a [i64]> {
+    let cells = setting.layout.len();
+    setting.options.colourings.iter().map(Vec::as_slice).filter(move |all| all.len() == cells)
+}
+
+/// The ways to weigh the cells by their `colours`: by the colour itself, by one colour alone, and
+/// by one against the least.
+fn weightings(colours: &[i64]) -> impl Iterator<Item = problem::Colouring> {
+    /// The colours past these are weighed only as numbers.
+    const MOST_COLOURS: usize = 32;
+    let distinct: Vec<i64> = BTreeSet::from_iter(colours).into_iter().copied().collect();
+    let (period, least) = (distinct.len() as i32, distinct.first().copied().unwrap_or(0));
+    let weighing = move |weight: &dyn Fn(i64) -> i32| problem::Colouring {
+        weights: colours.iter().map(|&colour| weight(colour)).collect(),
+        period,
+    };
+    // Sums of weights are kept in 32 bits.
+    let most = i32::MAX as u64 / colours.len().max(1) as u64;
+    let fits = distinct.iter().all(|colour| colour.unsigned_abs() <= most);
+    let singled = distinct.into_iter().take(MOST_COLOURS).flat_map(move |one| {
+        let against = |colour| i32::from(colour == one) - i32::from(colour == least);
+        let alone = weighing(&|colour| i32::from(colour == one));
+        std::iter::once(alone).chain((one != least).then(|| weighing(&against)))
+    });
+    fits.then(|| weighing(&|colour| colour as i32)).into_iter().chain(singled)
+}
+
 struct Colouring {
     /// For each position, the weight of it and all later cells.
     suffix: Vec<i32>,
@@ -74,7 +113,12 @@ struct Colouring {
 }
 
 impl Colouring {
-    fn new(layout: &Layout, stocks: &Stocks, pattern: problem::Colouring) -> Self {
+    fn new(
+        layout: &Layout,
+        stocks: &Stocks,
+        pattern: problem::Colouring,
+        control: &Control,
+    ) -> Result<Self> {
         let problem = layout.problem;
         let weights = &pattern.weights;
         let mut suffix = vec![0; layout.len() + 1];
@@ -83,7 +127,8 @@ impl Colouring {
         }
         let mut kinds = BTreeSet::new();
         let mut spread = 0;
-        for &id in layout.placements() {
+        for (done, &id) in layout.placements().iter().enumerate() {
+            check_at(done, control)?;
             let cells = &problem.covers()[id as usize];
             let weight: i64 = cells.iter().map(|&cell| i64::from(weights[cell as usize])).sum();
             kinds.insert((stocks.draw(id).map(|(stock, _)| stock), (cells.len() as i64, weight)));
@@ -94,8 +139,9 @@ impl Colouring {
             let kinds = kinds.iter().map(|&(stock, (size, weight))| (stock, (size, sign * weight)));
             Bound::new(kinds, stocks.all.len())
         });
-        let looseness = spread * i64::from(pattern.period) / lattice.step.max(1).pow(2);
-        Self { suffix, lattice, bounds, looseness }
+        let looseness =
+            spread.saturating_mul(pattern.period.into()) / lattice.step.max(1).saturating_pow(2);
+        Ok(Self { suffix, lattice, bounds, looseness })
     }
 
     fn after(&self, at: usize) -> Load {

@@ -7,8 +7,8 @@
 
 use std::collections::BTreeSet;
 
+use super::{Bits, Layout, Links, Setting, State, Test, Turn};
 use crate::dfs::Subtree;
-use crate::dfs::layout::Layout;
 use crate::problem::{Budget, PlacementId, Symmetry};
 use crate::{Control, Lists, Result};
 
@@ -17,6 +17,25 @@ const MOST_IMAGES: usize = 1 << 22;
 
 /// Deeper down, few branches are still symmetric, and choosing for symmetry's sake costs more.
 const MOST_TILES: usize = 2;
+
+/// The rule acts through [`roots`] alone, so there is never a test of states.
+pub(super) enum Orbits {}
+
+impl Test for Orbits {
+    const TURN: Turn = Turn::Last;
+
+    fn pays(setting: &Setting, _: &Control) -> Result<bool> {
+        Ok(setting.is_tight || setting.is_puzzle)
+    }
+
+    fn new(_: &Setting, _: &Control) -> Result<Option<Self>> {
+        Ok(None)
+    }
+
+    fn cuts<C: Bits, U: Bits>(&self, _: &Links<C>, _: &State<C, U>) -> bool {
+        match *self {}
+    }
+}
 
 /// The choices that may be made out of turn. The scan's first uncovered cell is always allowed.
 #[derive(Clone, Copy)]
@@ -67,10 +86,10 @@ pub(in crate::dfs) fn roots(
 }
 
 /// One option from each orbit, with the orbit's size.
-type Orbits = Vec<(PlacementId, u64)>;
+type Representatives = Vec<(PlacementId, u64)>;
 
 /// Few orbits mean a tight cell, but large ones matter more: they divide the whole search.
-fn burden(orbits: &Orbits) -> f64 {
+fn burden(orbits: &Representatives) -> f64 {
     let options: u64 = orbits.iter().map(|&(_, size)| size).sum();
     (orbits.len() as f64).powi(3) / (options as f64).powi(2)
 }
@@ -86,7 +105,7 @@ struct Chooser<'a> {
 impl Chooser<'_> {
     /// The piece with the fewest orbits, or else the best cell, among those where symmetry saves
     /// any.
-    fn best(&self, placed: &[PlacementId], symmetries: &[&Symmetry]) -> Option<Orbits> {
+    fn best(&self, placed: &[PlacementId], symmetries: &[&Symmetry]) -> Option<Representatives> {
         if symmetries.is_empty() || placed.len() == MOST_TILES {
             return None;
         }
@@ -114,7 +133,7 @@ impl Chooser<'_> {
     }
 
     /// The orbits of `options`, which ascend, under the symmetries that permute them.
-    fn orbits(&self, options: &[PlacementId], symmetries: &[&Symmetry]) -> Orbits {
+    fn orbits(&self, options: &[PlacementId], symmetries: &[&Symmetry]) -> Representatives {
         let image = |symmetry: &Symmetry, id: PlacementId| {
             options.binary_search(&symmetry.placements[id as usize]).ok()
         };

@@ -21,7 +21,7 @@ const MEMO_COST: f32 = 6.0;
 const GREAT_EFFORT: f32 = 1e6;
 
 #[derive(Clone)]
-pub(super) struct Gate {
+pub(super) struct Admission {
     is_shut: bool,
     lookups: u32,
     hits: u32,
@@ -30,13 +30,13 @@ pub(super) struct Gate {
     effort: f32,
 }
 
-impl Default for Gate {
+impl Default for Admission {
     fn default() -> Self {
         Self { is_shut: false, lookups: 0, hits: 0, effort: 1e3 }
     }
 }
 
-impl Gate {
+impl Admission {
     /// Whether to look the state up, and to store it if it is new.
     #[inline(always)]
     pub fn admits<C: Bits, U: Bits>(&mut self, state: &State<C, U>) -> bool {

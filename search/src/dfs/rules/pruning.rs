@@ -1,4 +1,4 @@
-//! The rules by name, and sets of them.
+//! Sets of rules, and their text form.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,46 +6,7 @@ use std::str::FromStr;
 use serde::{Serialize, Serializer};
 use tilecount_bitboard::InputError;
 
-/// A way to skip part of the search. None can change a count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Rule {
-    /// The tiles that are left cannot add up to the area that is left.
-    Area,
-    /// They cannot make up the imbalance of a colouring, in the remainder or in a pocket of it.
-    Parity,
-    /// An uncovered cell has no uncovered neighbour.
-    DeadCell,
-    /// A pocket has an area that no tiles add up to.
-    Components,
-    /// With dominoes, some cells have too few neighbours between them.
-    Matching,
-    /// A branch is the image of another under a symmetry of the board.
-    Symmetry,
-}
-
-impl Rule {
-    /// Every rule.
-    pub const ALL: [Self; 6] = [
-        Self::Area,
-        Self::Parity,
-        Self::DeadCell,
-        Self::Components,
-        Self::Matching,
-        Self::Symmetry,
-    ];
-
-    /// What `--prune` calls it.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Area => "area",
-            Self::Parity => "parity",
-            Self::DeadCell => "dead-cell",
-            Self::Components => "components",
-            Self::Matching => "matching",
-            Self::Symmetry => "symmetry",
-        }
-    }
-}
+use super::Rule;
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -69,9 +30,9 @@ impl FromStr for Rule {
 
 /// Some of the rules. Its text form is `none`, `all`, or names between commas.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct RuleSet(u8);
+pub struct Pruning(u32);
 
-impl RuleSet {
+impl Pruning {
     /// No rule: the search is exhaustive.
     pub const NONE: Self = Self(0);
     /// Every rule.
@@ -98,13 +59,13 @@ impl RuleSet {
     }
 }
 
-impl FromIterator<Rule> for RuleSet {
+impl FromIterator<Rule> for Pruning {
     fn from_iter<I: IntoIterator<Item = Rule>>(rules: I) -> Self {
         rules.into_iter().fold(Self::NONE, Self::with)
     }
 }
 
-impl FromStr for RuleSet {
+impl FromStr for Pruning {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
@@ -116,7 +77,7 @@ impl FromStr for RuleSet {
     }
 }
 
-impl fmt::Display for RuleSet {
+impl fmt::Display for Pruning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::NONE => f.pad("none"),
@@ -126,7 +87,7 @@ impl fmt::Display for RuleSet {
     }
 }
 
-impl Serialize for RuleSet {
+impl Serialize for Pruning {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.iter().map(Rule::name))
     }

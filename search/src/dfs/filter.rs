@@ -15,7 +15,7 @@ const LEAST_MOVES: usize = 4;
 
 type Table = [u64; 256];
 
-pub(super) struct Sieve {
+pub(super) struct MoveFilter {
     /// For each position, and each 64 of its moves, a table for each byte.
     tables: Lists<Table>,
     cell_bytes: usize,
@@ -23,12 +23,16 @@ pub(super) struct Sieve {
     _memory: Reservation,
 }
 
-impl Sieve {
+impl MoveFilter {
     /// `None` where it would not pay.
-    pub fn new<C: Bits, U: Bits>(moves: &Lists<Move<C, U>>, control: &Control) -> Option<Self> {
+    pub fn new<C: Bits, U: Bits>(
+        moves: &Lists<Move<C, U>>,
+        shared: &U,
+        control: &Control,
+    ) -> Option<Self> {
         let all = moves.items().iter();
         let cell_bytes = all.clone().map(|step| step.cells.end()).max()?.div_ceil(8);
-        let budget_bytes = all.map(|step| step.singles().end()).max()?.div_ceil(8);
+        let budget_bytes = all.map(|step| step.blockers(shared).end()).max()?.div_ceil(8);
         let groups: usize = moves.iter().map(|moves| moves.len().div_ceil(64)).sum();
         let bytes = groups * (cell_bytes + budget_bytes) * size_of::<Table>();
         let pays = moves.items().len() >= LEAST_MOVES * moves.len()
@@ -38,25 +42,25 @@ impl Sieve {
         let tables = moves.iter().map(|moves| {
             moves.chunks(64).flat_map(|group| {
                 let cells = tables(group.iter().map(|step| step.cells.clone()), cell_bytes);
-                cells.chain(tables(group.iter().map(Move::singles), budget_bytes))
+                cells.chain(tables(group.iter().map(|step| step.blockers(shared)), budget_bytes))
             })
         });
         Some(Self { tables: tables.collect(), cell_bytes, budget_bytes, _memory })
     }
 
     /// Of the moves from `64 * group` on at the state's position, those that overlap no covered
-    /// cell and no spent budget of one.
+    /// cell and have no blocker among the totals.
     #[inline(always)]
     pub fn fitting<C: Bits, U: Bits>(&self, state: &State<C, U>, group: usize) -> u64 {
         let stride = self.cell_bytes + self.budget_bytes;
         let tables = &self.tables[state.at as usize][group * stride..][..stride];
         let (cells, budgets) = tables.split_at(self.cell_bytes);
-        sift(cells, &state.cells) & sift(budgets, &state.used)
+        unblocked(cells, &state.cells) & unblocked(budgets, &state.used)
     }
 }
 
 #[inline(always)]
-fn sift(tables: &[Table], bits: &impl Bits) -> u64 {
+fn unblocked(tables: &[Table], bits: &impl Bits) -> u64 {
     let mut left = !0;
     for (&word, tables) in bits.words().iter().zip(tables.chunks(8)) {
         for (table, byte) in tables.iter().zip(word.to_le_bytes()) {
