@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tilecount_formats::read;
-use tilecount_puzzle::explain::check::{self, Accepted};
 use tilecount_search::Error;
 
 use crate::cli::{Context, Failure, Format, Outcome};
+use crate::{ErrorKind, check};
 
 /// Enough for a tiling of the largest board, which is more than other files may hold.
 const MOST_BYTES: u64 = 512 << 20;
@@ -21,7 +21,7 @@ pub struct Args {
     /// The certificate, or - for standard input
     file: PathBuf,
     /// The form of the result
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, value_enum, default_value_t, ignore_case = true, help_heading = "Output")]
     format: Format,
 }
 
@@ -32,37 +32,19 @@ Examples:
 
 impl Args {
     pub fn run(self, context: &Context) -> Outcome {
-        match check::verify(&read(&self.file)?, &context.control) {
-            Ok(accepted) => self.accept(accepted, context),
-            Err(Error::Check(cause)) => {
+        match check(&read(&self.file)?, &context.limits) {
+            Ok(accepted) if self.format == Format::Json => context.print_json(&accepted),
+            Ok(accepted) => context.print(accepted),
+            Err(cause) if cause.kind() == ErrorKind::Check => {
                 // A closed pipe must not turn a rejection into a quiet success.
                 let _ = match self.format {
                     Format::Text => context.print("rejected"),
-                    Format::Json => {
-                        context.print_json(&json!({ "accepted": false, "cause": cause }))
-                    }
+                    Format::Json => context
+                        .print_json(&json!({ "accepted": false, "cause": cause.to_string() })),
                 };
                 Err(Error::Check(format!("{}: {cause}", read::file_name(&self.file))).into())
             }
             Err(error) => Err(error.into()),
-        }
-    }
-
-    fn accept(&self, accepted: Accepted, context: &Context) -> Outcome {
-        let Accepted { verdict, evidence, board, tiles, orient } = accepted;
-        match self.format {
-            Format::Text => context.print(format_args!(
-                "accepted\nboard: {board}\ntiles: {tiles} ({orient})\nverdict: {verdict}\n\
-                 evidence: {evidence}"
-            )),
-            Format::Json => context.print_json(&json!({
-                "accepted": true,
-                "board": board,
-                "tiles": tiles,
-                "orient": orient,
-                "verdict": verdict,
-                "evidence": evidence,
-            })),
         }
     }
 }

@@ -26,7 +26,7 @@ mod terminal;
 #[cfg(test)]
 mod tests;
 
-pub use page::svg;
+pub use page::{svg, svg_within};
 pub use paint::Paint;
 pub use panel::extent;
 pub use picture::Picture;

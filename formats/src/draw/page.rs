@@ -2,6 +2,7 @@
 
 use svg::{Document, Node};
 use tilecount_bitboard::Grid;
+use tilecount_search::{Control, Result};
 
 use super::panel::{Panel, extent};
 use super::picture::Picture;
@@ -10,8 +11,18 @@ use super::style::{LETTER, LINE, MARGIN, finish, note};
 /// In pixels. Panels stand in rows of about this width, unless there are very many.
 const PAGE_WIDTH: usize = 960;
 
+/// What a text takes as an element and then in the file: mostly its table of attributes.
+const TEXT_BYTES: u64 = 768;
+
 /// The text of an SVG file that holds the pictures in rows, each layer as a panel of its own.
 pub fn svg(pictures: &[Picture]) -> String {
+    svg_within(pictures, &Control::new(u64::MAX)).expect("there are no limits")
+}
+
+/// The same within limits, for pictures that may be large.
+pub fn svg_within(pictures: &[Picture], control: &Control) -> Result<String> {
+    let texts = pictures.iter().map(Picture::inscription_count).sum::<usize>();
+    let _memory = control.reserve(texts as u64 * TEXT_BYTES)?;
     let layers = || pictures.iter().map(|picture| picture.region.size().layers);
     let unit = cell_width(pictures, layers().sum::<usize>() == 1);
     let panels = pictures.iter().flat_map(|picture| {
@@ -32,7 +43,7 @@ pub fn svg(pictures: &[Picture]) -> String {
     for (panel, place) in panels.iter().zip(0..) {
         let x = place % across * pitch_x + (pitch_x - width) / 2;
         let y = place / across * pitch_y + MARGIN;
-        let (mut group, caption) = (panel.draw(), panel.caption());
+        let (mut group, caption) = (panel.draw(control)?, panel.caption());
         if !caption.is_empty() {
             let [width, height] = panel.pixels();
             group.append(note(&caption, width / 2, height + LINE + 4));
@@ -40,7 +51,7 @@ pub fn svg(pictures: &[Picture]) -> String {
         page.append(group.set("transform", format!("translate({x} {y})")));
     }
     let size = [across * pitch_x, panels.len().div_ceil(across) * pitch_y];
-    finish(page, size, pictures.iter().flat_map(|picture| &picture.key))
+    Ok(finish(page, size, pictures.iter().flat_map(|picture| &picture.key)))
 }
 
 /// In pixels: as large as lets the largest board fit a screen, or half of one beside others.

@@ -6,6 +6,7 @@ use std::fmt::Write;
 use svg::Node;
 use svg::node::element::{Circle, Group, Path};
 use tilecount_bitboard::{Cell, Grid, Point, Region};
+use tilecount_search::{Control, Result};
 
 use super::Paint;
 use super::paint::{BLUE, GREY, INK, Rgb, hex};
@@ -45,7 +46,8 @@ impl Panel<'_> {
         extent(self.picture.region).map(|side| (side * self.unit as f64).ceil() as usize)
     }
 
-    pub(super) fn draw(&self) -> Group {
+    pub(super) fn draw(&self, control: &Control) -> Result<Group> {
+        control.check()?;
         let cell_width = 2.0 * pen::steps(self.grid())[0] as f32;
         let scale = format!("scale({})", self.unit as f32 / cell_width);
         let mut shapes = Group::new().set("transform", scale);
@@ -55,11 +57,12 @@ impl Panel<'_> {
         // A triangle has less room inside than a square or a hexagon of its width.
         let thickness = cell_width * if self.grid() == Grid::Triangular { 0.7 } else { 1.0 };
         let lines = self.picture.lines.iter().filter(|(layer, _)| *layer == self.layer);
+        let edges = |kind| control.check().map(|()| self.edges(kind));
         let styles = [
-            (self.edges(Edge::Grid), GREY, 0.02, None),
-            (self.edges(Edge::Seam), GREY, 0.05, Some(".2 .3")),
-            (self.edges(Edge::Outline), INK, 0.06, None),
-            (self.edges(Edge::Wall), INK, 0.18, None),
+            (edges(Edge::Grid)?, GREY, 0.02, None),
+            (edges(Edge::Seam)?, GREY, 0.05, Some(".2 .3")),
+            (edges(Edge::Outline)?, INK, 0.06, None),
+            (edges(Edge::Wall)?, INK, 0.18, None),
             (self.path(), BLUE, 0.16, None),
             (lines.map(|&(_, line)| line).collect(), BLUE, 0.12, None),
         ];
@@ -77,7 +80,7 @@ impl Panel<'_> {
         }
         self.inscribe_cells(&mut panel);
         self.inscribe_corners(&mut panel);
-        panel
+        Ok(panel)
     }
 
     fn grid(&self) -> Grid {

@@ -199,6 +199,13 @@ impl<'a> Picture<'a> {
         (spot.text.is_some() || is_named || self.is_solid()).then(|| self.label(cell))?
     }
 
+    /// The number of texts that a drawing writes.
+    pub(super) fn inscription_count(&self) -> usize {
+        let size = self.region.size();
+        let cells = (0..size.volume()).filter_map(|index| self.inscription(size.cell(index)));
+        cells.count() + 2 * self.corner_texts.len()
+    }
+
     /// The position beyond a side, without following joins, and the number that it gives that side.
     pub(super) fn across(&self, cell: Cell, side: usize) -> (Cell, usize) {
         let beyond = self.lattice().sides(cell).nth(side).expect("the cell has this side");

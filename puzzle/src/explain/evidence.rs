@@ -31,25 +31,25 @@ impl Evidence {
         if matches!(self, Self::Tiling(_)) { Verdict::Tileable } else { Verdict::Untileable }
     }
 
-    /// Whether it is true of `problem`, in exact arithmetic.
-    pub(super) fn holds(&self, problem: &Puzzle) -> bool {
+    /// Whether it is true of `puzzle`, in exact arithmetic.
+    pub(super) fn holds(&self, puzzle: &Puzzle) -> bool {
         match self {
-            Self::Tiling(placements) => problem.is_tiling(placements),
-            Self::Area => problem.geometry().is_some_and(|g| !g.areas_can_match()),
-            Self::Weights(weights) => System::whole(problem).is_too_light(weights),
+            Self::Tiling(placements) => puzzle.is_tiling(placements),
+            Self::Area => puzzle.geometry().is_some_and(|g| !g.areas_can_match()),
+            Self::Weights(weights) => System::whole(puzzle).is_too_light(weights),
             Self::Modular { weights, modulus } => {
-                System::whole(problem).is_incongruent(weights, *modulus)
+                System::whole(puzzle).is_incongruent(weights, *modulus)
             }
-            Self::Hall(crowd) => System::whole(problem).is_too_light(&hall_weights(problem, crowd)),
+            Self::Hall(crowd) => System::whole(puzzle).is_too_light(&hall_weights(puzzle, crowd)),
         }
     }
 }
 
 /// -1 for the cells of `crowd`, 1 for the others that share a placement with one, and else 0.
-pub(super) fn hall_weights(problem: &Puzzle, crowd: &[CellId]) -> Vec<i64> {
-    let mut weights = vec![0; problem.cell_count()];
+pub(super) fn hall_weights(puzzle: &Puzzle, crowd: &[CellId]) -> Vec<i64> {
+    let mut weights = vec![0; puzzle.cell_count()];
     crowd.iter().for_each(|&cell| weights[cell as usize] = -1);
-    for cells in problem.covers().iter() {
+    for cells in puzzle.covers().iter() {
         if cells.iter().any(|&cell| weights[cell as usize] < 0) {
             cells.iter().for_each(|&cell| weights[cell as usize] |= 1);
         }

@@ -9,19 +9,45 @@ pub mod check;
 mod evidence;
 pub mod export;
 mod finders;
+mod limits;
 pub mod proof;
+mod report;
 mod system;
 
 use num_bigint::BigUint;
-
-use crate::Puzzle;
-use crate::{Geometry, Rules};
-pub use evidence::Evidence;
-use finders::Case;
+use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
 use tilecount_search::{Control, Error, Result};
 
+use crate::Puzzle;
+use crate::figure::Marking;
+pub use evidence::Evidence;
+use finders::Case;
+pub use report::Report;
+
+/// Which arguments are tried.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None))]
+#[serde(default, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct ExplainOptions {
+    /// Use this argument alone [default: the simplest that works]
+    #[cfg_attr(feature = "clap", arg(long, ignore_case = true))]
+    #[allow(rustdoc::broken_intra_doc_links)]
+    pub method: Option<Method>,
+    /// A colouring of your own to try first, such as '(r+2*c) % 3'
+    #[cfg_attr(feature = "clap", arg(long, value_name = "EXPRESSION", allow_hyphen_values = true))]
+    pub colouring: Vec<String>,
+}
+
 /// A kind of argument.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray,
+)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
 pub enum Method {
     /// The tiles' areas cannot add up to the board's.
     Area,
@@ -47,38 +73,19 @@ pub enum Method {
 
 impl Method {
     /// Every method.
-    pub const ALL: [Self; 10] = [
-        Self::Area,
-        Self::Colouring,
-        Self::Weights,
-        Self::Modular,
-        Self::Hall,
-        Self::Winograd,
-        Self::Boundary,
-        Self::Height,
-        Self::Gomory,
-        Self::Search,
-    ];
+    #[doc(hidden)]
+    pub const ALL: [Self; 10] = *Self::VARIANTS.first_chunk().expect("there are ten");
 
     /// What `--method` calls it.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Area => "area",
-            Self::Colouring => "colouring",
-            Self::Weights => "weights",
-            Self::Modular => "modular",
-            Self::Hall => "hall",
-            Self::Winograd => "winograd",
-            Self::Boundary => "boundary",
-            Self::Height => "height",
-            Self::Gomory => "gomory",
-            Self::Search => "search",
-        }
+        self.into()
     }
 }
 
 /// What a method concluded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Verdict {
     /// There is a tiling.
     Tileable,
@@ -91,16 +98,12 @@ pub enum Verdict {
 impl Verdict {
     /// The word for it.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Tileable => "tileable",
-            Self::Untileable => "untileable",
-            Self::Inconclusive => "inconclusive",
-        }
+        self.into()
     }
 }
 
 /// A verdict, and the argument for it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
     /// The method that gave it.
     pub method: Method,
@@ -110,55 +113,31 @@ pub struct Explanation {
     pub reason: String,
     /// What a machine can check. An exhausted search leaves nothing.
     pub evidence: Option<Evidence>,
-    /// What to draw on the cells, unless the evidence is a tiling.
-    pub figure: Figure,
+    /// What to draw besides a tiling.
+    pub figure: Marking,
     /// The states that an exhausted search went through.
     pub states: Option<BigUint>,
 }
 
-/// A drawing on the cells of a problem.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Figure {
-    /// Nothing.
-    #[default]
-    Bare,
-    /// A number for each cell.
-    Numbers(Vec<i64>),
-    /// For each cell, an index in the legend.
-    Marks(Vec<u32>, Vec<Mark>),
-}
-
-/// An entry in a figure's legend.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mark {
-    /// What is written in the cell, if anything.
-    pub symbol: String,
-    /// How the cell is filled.
-    pub tone: Tone,
-    /// What the fill stands for, if that needs saying.
-    pub meaning: String,
-}
-
-/// The fill of a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
-    /// A white square.
-    Light,
-    /// A black square.
-    Dark,
-    /// One of many colours.
-    Hue(usize),
-}
-
-/// Runs one method.
-pub fn by_method(problem: &Puzzle, method: Method, control: &Control) -> Result<Explanation> {
-    Case { problem, geometry: geometry(problem)?, control, is_thorough: true }.try_method(method)
-}
-
-/// A tiling, or the simplest reason that there is none. It is never inconclusive.
-pub fn simplest(problem: &Puzzle, control: &Control) -> Result<Explanation> {
+/// By the method that `options` name, or else a tiling or the simplest reason that there is none.
+pub fn explain(
+    puzzle: &Puzzle,
+    options: &ExplainOptions,
+    control: &Control,
+) -> Result<Explanation> {
     use Method::*;
-    let case = Case { problem, geometry: geometry(problem)?, control, is_thorough: false };
+    if let Some(method) = options.method.filter(|&method| method != Colouring)
+        && !options.colouring.is_empty()
+    {
+        return Err(Error::input(format!(
+            "--colouring does nothing for --method {}",
+            method.name()
+        )));
+    }
+    let case = Case::new(puzzle, options, control)?;
+    if let Some(method) = options.method {
+        return case.try_method(method);
+    }
     // A cell that no tile reaches is plainer than any colouring, and `Weights` looks for one first.
     let methods: &[Method] = match case.has_misfit() {
         true => &[Area, Weights],
@@ -173,10 +152,12 @@ pub fn simplest(problem: &Puzzle, control: &Control) -> Result<Explanation> {
     case.try_method(Search)
 }
 
-/// With no further rules, a placement draws on one budget at most: that of its piece.
-fn geometry(problem: &Puzzle) -> Result<&Geometry> {
-    let plain = problem.geometry().filter(|geometry| geometry.rules == Rules::default());
-    plain.ok_or_else(|| {
-        Error::input("only a board and tiles with no further rules can be explained")
-    })
+/// Runs one method.
+pub fn by_method(puzzle: &Puzzle, method: Method, control: &Control) -> Result<Explanation> {
+    explain(puzzle, &ExplainOptions { method: Some(method), ..ExplainOptions::default() }, control)
+}
+
+/// A tiling, or the simplest reason that there is none. It is never inconclusive.
+pub fn simplest(puzzle: &Puzzle, control: &Control) -> Result<Explanation> {
+    explain(puzzle, &ExplainOptions::default(), control)
 }

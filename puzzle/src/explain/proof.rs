@@ -8,18 +8,24 @@ use std::fmt::Write;
 use super::Evidence;
 use super::evidence::hall_weights;
 use super::finders::in_one_colour;
+use super::limits::Limits;
 use super::system::System;
 use crate::Puzzle;
+use tilecount_search::problem::{BudgetKind, Use};
 use tilecount_search::{Control, Error, Result};
 
-/// The proof, for evidence that was found for `problem`.
-pub fn text(problem: &Puzzle, evidence: &Evidence, control: &Control) -> Result<String> {
-    let constraints = 2 * (problem.cell_count() + problem.budgets().len());
-    let system = System::whole(problem);
+/// The proof, for evidence that was found for `puzzle`.
+pub fn text(puzzle: &Puzzle, evidence: &Evidence, control: &Control) -> Result<String> {
+    refuse_unstated(puzzle)?;
+    let _memory = control.reserve(32 * (puzzle.cell_count() + puzzle.covers().len()) as u64)?;
+    let sources = Limits::new(puzzle).sources;
+    let sum = |factors: &mut dyn Iterator<Item = i64>| sum(puzzle.cell_count(), &sources, factors);
+    let constraints = 2 * (puzzle.cell_count() + puzzle.budgets().len());
+    let system = System::whole(puzzle);
     let untrue = || Error::Check("the evidence is not about this problem".into());
     let body = match evidence {
         Evidence::Tiling(placements) => {
-            let mut signs = vec!["~"; problem.covers().len()];
+            let mut signs = vec!["~"; puzzle.covers().len()];
             placements.iter().for_each(|&placement| signs[placement as usize] = "");
             let model: String =
                 signs.iter().zip(1..).map(|(sign, n)| format!(" {sign}x{n}")).collect();
@@ -27,25 +33,26 @@ pub fn text(problem: &Puzzle, evidence: &Evidence, control: &Control) -> Result<
             format!("output NONE;\nconclusion SAT{colon}{model};")
         }
         Evidence::Area => {
-            let weights = in_one_colour(problem, control)?.ok_or_else(|| {
+            let weights = in_one_colour(puzzle, control)?.ok_or_else(|| {
                 Error::input("this area argument is a search through sums, and has no short proof")
             })?;
-            return text(problem, &weights, control);
+            return text(puzzle, &weights, control);
         }
         Evidence::Hall(crowd) => {
-            return text(problem, &Evidence::Weights(hall_weights(problem, crowd)), control);
+            return text(puzzle, &Evidence::Weights(hall_weights(puzzle, crowd)), control);
         }
         Evidence::Weights(weights) => {
             let lightest = system.lightest(weights).ok_or_else(untrue)?;
-            let factors = weights.iter().map(|weight| -weight).chain(lightest);
-            refutation(format!("pol{};", sum(factors)))
+            let mut factors = weights.iter().map(|weight| -weight).chain(lightest);
+            refutation(format!("pol{};", sum(&mut factors)))
         }
         // The weighted equation has multiples of the modulus on one side only. Its two halves
         // round apart when they are divided by it.
         Evidence::Modular { weights, modulus } => {
             let residues = system.residues(weights, *modulus).ok_or_else(untrue)?;
             let factors = weights.iter().copied().chain(residues.iter().map(|residue| -residue));
-            let (above, below) = (sum(factors.clone()), sum(factors.map(|factor| -factor)));
+            let (above, below) =
+                (sum(&mut factors.clone()), sum(&mut factors.map(|factor| -factor)));
             refutation(format!("pol{above} {modulus} d;\npol{below} {modulus} d;\npol -2 -1 +;"))
         }
     };
@@ -54,17 +61,36 @@ pub fn text(problem: &Puzzle, evidence: &Evidence, control: &Control) -> Result<
     ))
 }
 
+/// Fails for a puzzle whose formula is not just these bounds, or leaves part of the claim out.
+fn refuse_unstated(puzzle: &Puzzle) -> Result<()> {
+    let rule = if puzzle.weights().objective.is_some() {
+        "--most or --fewest"
+    } else if puzzle.budgets().iter().all(|budget| budget.kind == BudgetKind::Sum) {
+        return Ok(());
+    } else if puzzle.geometry().is_some() {
+        "--fault-free"
+    } else {
+        "coloured items"
+    };
+    Err(Error::input(format!("a proof cannot state {rule}")))
+}
+
 fn refutation(steps: String) -> String {
     format!("{steps}\noutput NONE;\nconclusion UNSAT : -1;")
 }
 
 /// In reverse Polish notation, the sum of each pair's lower bound times a positive factor, or its
-/// upper bound times a negative one.
-fn sum(factors: impl Iterator<Item = i64>) -> String {
+/// upper bound times a negative one. The factors are for the cells, then for the limits.
+fn sum(cells: usize, limits: &[Use], factors: impl Iterator<Item = i64>) -> String {
+    let limits = limits.iter().map(|limit| (cells + limit.budget as usize, limit.amount));
+    let pairs = (0..cells).map(|cell| (cell, 1)).chain(limits);
     let mut sum = String::new();
-    for (pair, factor) in factors.enumerate().filter(|&(_, factor)| factor != 0) {
+    for ((pair, amount), factor) in pairs.zip(factors).filter(|&(_, factor)| factor != 0) {
         let plus = if sum.is_empty() { "" } else { " +" };
         let _ = write!(sum, " {}", 2 * pair + 1 + usize::from(factor < 0));
+        if amount > 1 {
+            let _ = write!(sum, " {amount} d");
+        }
         if factor.abs() > 1 {
             let _ = write!(sum, " {} *", factor.abs());
         }

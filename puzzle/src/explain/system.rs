@@ -4,45 +4,48 @@ use std::borrow::Cow;
 
 use foldhash::HashSet;
 
-use crate::Puzzle;
 use tilecount_search::problem::Budget;
 use tilecount_search::{Control, Lists, Result};
 
+use super::limits::Limits;
+use crate::Puzzle;
+
 /// What the placements cover of each class.
-#[derive(Clone)]
 pub(super) struct System<'a> {
     /// The number of cells in each class.
     pub(super) sizes: Vec<i64>,
     /// For each kind of placement, the class of each of its cells, ascending.
     rows: Cow<'a, Lists<u32>>,
-    /// For each row, the budget of its piece.
+    /// For each row, the limit that it falls under.
     pieces: Vec<Option<u32>>,
-    pub(super) budgets: &'a [Budget],
+    /// The range of each of the puzzle's [`Limits`].
+    pub(super) budgets: Vec<Budget>,
 }
 
 impl<'a> System<'a> {
     /// A class for each cell.
-    pub(super) fn whole(problem: &'a Puzzle) -> Self {
+    pub(super) fn whole(puzzle: &'a Puzzle) -> Self {
+        let limits = Limits::new(puzzle);
         Self {
-            sizes: vec![1; problem.cell_count()],
-            rows: Cow::Borrowed(problem.covers()),
-            pieces: problem.uses().iter().map(|uses| Some(uses.first()?.budget)).collect(),
-            budgets: problem.budgets(),
+            sizes: vec![1; puzzle.cell_count()],
+            rows: Cow::Borrowed(puzzle.covers()),
+            pieces: puzzle.uses().iter().map(|uses| limits.kind(uses)).collect(),
+            budgets: limits.ranges,
         }
     }
 
     /// The given class for each cell. Placements that cover the classes alike become one row.
-    pub(super) fn merged(problem: &'a Puzzle, classes: &[u32], control: &Control) -> Result<Self> {
+    pub(super) fn merged(puzzle: &'a Puzzle, classes: &[u32], control: &Control) -> Result<Self> {
         let mut sizes = vec![0; classes.iter().max().map_or(0, |&last| last as usize + 1)];
         classes.iter().for_each(|&class| sizes[class as usize] += 1);
         let (mut rows, mut pieces) = (Lists::default(), Vec::new());
         let (mut seen, mut key) = (HashSet::default(), Vec::new());
-        let mut memory = control.reserve(0)?;
-        for (placement, cells) in problem.covers().iter().enumerate() {
+        let (limits, mut memory) = (Limits::new(puzzle), control.reserve(0)?);
+        for (placement, cells) in puzzle.covers().iter().enumerate() {
             if placement % 4096 == 0 {
                 control.check()?;
             }
-            let piece = problem.uses()[placement].first().map(|taken| taken.budget);
+            let piece = limits.kind(&puzzle.uses()[placement]);
             key.clear();
             key.extend(cells.iter().map(|&cell| classes[cell as usize]));
             key.sort_unstable();
@@ -54,7 +57,7 @@ impl<'a> System<'a> {
                 pieces.push(piece);
             }
         }
-        Ok(Self { sizes, rows: Cow::Owned(rows), pieces, budgets: problem.budgets() })
+        Ok(Self { sizes, rows: Cow::Owned(rows), pieces, budgets: limits.ranges })
     }
 
     /// The classes that each kind of placement covers, and the budget that it draws on.
@@ -90,7 +93,7 @@ impl<'a> System<'a> {
 
     /// A weight that no tiling is below.
     pub(super) fn floor(&self, weights: &[i64]) -> Option<i128> {
-        let least = self.lightest(weights)?.into_iter().zip(self.budgets);
+        let least = self.lightest(weights)?.into_iter().zip(&self.budgets);
         let copies = |least, budget: &Budget| if least < 0 { budget.max } else { budget.min };
         Some(
             least
@@ -120,7 +123,7 @@ impl<'a> System<'a> {
 
     /// The residue that any tiling has.
     pub(super) fn residue(&self, weights: &[i64], modulus: i64) -> Option<i64> {
-        let pieces = self.residues(weights, modulus)?.into_iter().zip(self.budgets);
+        let pieces = self.residues(weights, modulus)?.into_iter().zip(&self.budgets);
         Some(pieces.fold(0, |sum, (each, budget)| (sum + each * i64::from(budget.min)) % modulus))
     }
 

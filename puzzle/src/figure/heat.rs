@@ -46,7 +46,7 @@ pub fn heat_svg(puzzle: &Puzzle, chances: &[Chance], control: &Control) -> Resul
     if let Some(last) = maps.last_mut() {
         scale.key().into_iter().for_each(|(paint, meaning)| last.key(paint, meaning));
     }
-    Ok(draw::svg(&maps))
+    draw::svg_within(&maps, control)
 }
 
 /// The maps under their captions, unless there is no board or there are too many to take in.

@@ -11,6 +11,8 @@
 //! ```
 
 mod heat;
+mod marking;
+mod spelling;
 mod structure;
 mod tiling;
 
@@ -22,6 +24,9 @@ use tilecount_search::{Control, Result};
 
 use crate::Puzzle;
 pub use heat::{Chance, heat_svg, heat_text};
+pub use marking::{Cells, Mark, Marking};
+pub use spelling::Spelling;
+pub(crate) use structure::{cell_name, piece_name};
 pub use tiling::tiling;
 
 /// The board, with any marks on its cells.
@@ -60,5 +65,5 @@ pub fn tilings_svg(
             tiling(geometry, placements)
         })
     });
-    Ok(draw::svg(&pictures.collect::<Result<Vec<_>>>()?))
+    draw::svg_within(&pictures.collect::<Result<Vec<_>>>()?, control)
 }

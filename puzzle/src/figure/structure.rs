@@ -20,6 +20,12 @@ pub(crate) fn cell_name(puzzle: &Puzzle, cell: CellId) -> String {
     puzzle.cells().get(cell as usize).map_or_else(|| cell.to_string(), ToString::to_string)
 }
 
+/// The name of a placement's piece, unless it only leaves a cell empty.
+pub(crate) fn piece_name(puzzle: &Puzzle, placement: PlacementId) -> Option<&str> {
+    let geometry = puzzle.geometry()?;
+    Some(&geometry.tiles.pieces[geometry.labels.get(placement as usize)?.piece as usize].name)
+}
+
 pub(super) fn lines(puzzle: &Puzzle, placements: &[PlacementId]) -> impl Iterator<Item = String> {
     placements.iter().map(|&placement| line(puzzle, placement as usize))
 }

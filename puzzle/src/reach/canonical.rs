@@ -15,12 +15,13 @@ use tilecount_search::order::Order;
 use tilecount_search::problem::PlacementId;
 use tilecount_search::{Control, Lists, Result};
 
+/// About a millisecond of search.
 const CHECK_EVERY: u64 = 1 << 14;
 
 pub(super) struct Settings {
     pub use_memo: bool,
     /// The search gives up after this many states.
-    pub patience: u64,
+    pub most_states: u64,
     /// The colouring whose balance is observed.
     pub is_light: fn(Cell) -> bool,
 }
@@ -38,20 +39,21 @@ struct Frame {
     tried: usize,
 }
 
-/// What the search found, unless its patience ran out.
+/// What the search found, unless it gave up.
 pub(super) fn search(
-    problem: &Puzzle,
+    puzzle: &Puzzle,
     order: &Order,
     settings: &Settings,
     control: &Control,
 ) -> Result<Option<Found>> {
-    let area = problem.cell_count();
-    let (moves, span) = moves(problem, order);
+    let area = puzzle.cell_count();
+    let (moves, span) = moves(puzzle, order);
+    control.check()?;
     let mut window = vec![0; span.div_ceil(64).max(1)];
     let mut covered = Bits::new(area + span);
     let colours =
-        order.cells.iter().map(|&cell| (settings.is_light)(problem.cells()[cell as usize]));
-    let scales = Scales::new(colours, area + span);
+        order.cells.iter().map(|&cell| (settings.is_light)(puzzle.cells()[cell as usize]));
+    let balance = ColourBalance::new(colours, area + span);
     let mut memo = Memo::new(if settings.use_memo { area + 1 } else { 0 }, window.len(), control)?;
     let mut found = Found { tiling: None, states: 1, balance: Balance::of(0) };
     let mut path = vec![Frame { first_open: 0, tried: 0 }];
@@ -78,12 +80,12 @@ pub(super) fn search(
             continue;
         }
         found.states += 1;
-        found.balance.observe(scales.weigh(next, &window));
+        found.balance.observe(balance.weigh(next, &window));
         path.push(Frame { first_open: next, tried: 0 });
         if found.states.is_multiple_of(CHECK_EVERY) {
             control.check()?;
             control.progress("searching runs", share_done(&path, &moves));
-            if found.states > settings.patience {
+            if found.states > settings.most_states {
                 return Ok(None);
             }
         }
@@ -92,17 +94,21 @@ pub(super) fn search(
 }
 
 /// For each rank, the later ranks that a domino joins it to, nearest first; and the longest reach.
-fn moves(problem: &Puzzle, order: &Order) -> (Lists<(u32, PlacementId)>, usize) {
+fn moves(puzzle: &Puzzle, order: &Order) -> (Lists<(u32, PlacementId)>, usize) {
     let mut rank = vec![0; order.cells.len()];
     order.cells.iter().zip(0..).for_each(|(&cell, at)| rank[cell as usize] = at);
-    let ends = problem.covers().iter().zip(0..).map(|(cells, placement)| {
+    let ends = puzzle.covers().iter().zip(0..).map(|(cells, placement)| {
         let [a, b]: [u32; 2] = [0, 1].map(|half: usize| rank[cells[half] as usize]);
         (a.min(b) as usize, (a.max(b), placement))
     });
-    let mut ends: Vec<_> = ends.collect();
-    ends.sort_unstable();
-    let span = ends.iter().map(|&(first, (last, _))| last as usize - first).max().unwrap_or(0);
-    (Lists::grouped(rank.len(), ends.iter().copied()), span)
+    let span = ends.clone().map(|(first, (last, _))| last as usize - first).max().unwrap_or(0);
+    let moves = Lists::grouped(rank.len(), ends);
+    let sorted = moves.iter().map(|moves| {
+        let mut moves = moves.to_vec();
+        moves.sort_unstable();
+        moves
+    });
+    (sorted.collect(), span)
 }
 
 /// The share of the tree that lies before `path`, if all branches were of one size.
@@ -137,20 +143,20 @@ impl Bits {
 }
 
 /// Weighs a state from its squares alone, knowing nothing of the dominoes that covered them.
-struct Scales {
+struct ColourBalance {
     light: Bits,
     /// For each rank, the balance of all squares before it.
     before: Vec<i64>,
 }
 
-impl Scales {
+impl ColourBalance {
     fn new(colours: impl Iterator<Item = bool>, ranks: usize) -> Self {
-        let mut scales = Self { light: Bits::new(ranks), before: vec![0] };
+        let mut balance = Self { light: Bits::new(ranks), before: vec![0] };
         for (rank, is_light) in colours.enumerate() {
-            scales.light.flip(is_light.then_some(rank));
-            scales.before.push(scales.before[rank] + if is_light { 1 } else { -1 });
+            balance.light.flip(is_light.then_some(rank));
+            balance.before.push(balance.before[rank] + if is_light { 1 } else { -1 });
         }
-        scales
+        balance
     }
 
     fn weigh(&self, first_open: usize, window: &[u64]) -> i64 {
@@ -214,12 +220,12 @@ mod tests {
     use crate::reach::target::{Target, is_light};
 
     #[test]
-    fn the_scales_notice_a_colouring_that_dominoes_do_not_balance() {
+    fn the_observed_balance_notices_a_colouring_that_dominoes_do_not_balance() {
         let board = tilecount_formats::read::board("2x4").unwrap();
-        let problem = Target::new(&board).unwrap().problem().unwrap();
-        let order = Order::likely_best(&problem);
-        let settings = Settings { use_memo: true, patience: u64::MAX, is_light: |_| true };
-        let found = search(&problem, &order, &settings, &Control::new(1 << 20)).unwrap().unwrap();
+        let puzzle = Target::new(&board).unwrap().puzzle(&Control::new(u64::MAX)).unwrap();
+        let order = Order::likely_best(&puzzle);
+        let settings = Settings { use_memo: true, most_states: u64::MAX, is_light: |_| true };
+        let found = search(&puzzle, &order, &settings, &Control::new(1 << 20)).unwrap().unwrap();
         assert_eq!(found.balance, Balance { least: 0, most: 8 });
     }
 
@@ -227,16 +233,16 @@ mod tests {
     fn states_that_differ_only_far_ahead_are_told_apart() {
         let blocks = format!("##.##.##\n##.##.##\n\n{}", "#".repeat(141));
         let board = tilecount_formats::read::picture(&blocks).unwrap();
-        let problem = Target::new(&board).unwrap().problem().unwrap();
+        let puzzle = Target::new(&board).unwrap().puzzle(&Control::new(u64::MAX)).unwrap();
         // A corner of each block, then the odd strip, which is a dead end, then the rest.
-        let mut order = Order::likely_best(&problem);
-        order.cells.sort_by_key(|&id| match problem.cells()[id as usize] {
+        let mut order = Order::likely_best(&puzzle);
+        order.cells.sort_by_key(|&id| match puzzle.cells()[id as usize] {
             Cell { row: 0, column, .. } if column % 3 == 0 => (0, id),
             Cell { row: 3, .. } => (1, id),
             _ => (2, id),
         });
-        let settings = Settings { use_memo: true, patience: u64::MAX, is_light };
-        let found = search(&problem, &order, &settings, &Control::new(1 << 20)).unwrap().unwrap();
+        let settings = Settings { use_memo: true, most_states: u64::MAX, is_light };
+        let found = search(&puzzle, &order, &settings, &Control::new(1 << 20)).unwrap().unwrap();
         assert_eq!((found.states, found.balance), (1 + 2 + 4 + 8 + 8 * 70, Balance::of(0)));
     }
 }

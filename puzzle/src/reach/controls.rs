@@ -27,6 +27,7 @@ pub fn controls(size: Size, engine: Engine, sample: usize, control: &Control) ->
     if !has_controls(size) {
         return Err(Error::input(format!("a {size} board has no positive controls")));
     }
+    let _memory = control.reserve((2 * size_of::<Cell>() * size.volume()) as u64)?;
     let full = Region::full(size, Surface::Plane)?;
     let (light, dark): (Vec<Cell>, Vec<Cell>) = full.cells().partition(|&cell| is_light(cell));
     let pairs: Vec<Vec<Cell>> = if size.volume() <= EVERY_PAIR_UP_TO {

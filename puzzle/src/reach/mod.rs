@@ -3,6 +3,7 @@
 //! A confirmation that pruned by colour would assume what it claims, so no search here acts on
 //! colour. Each one observes the colour balance of the states that it visits.
 
+mod answer;
 mod canonical;
 mod controls;
 mod literal;
@@ -11,6 +12,7 @@ mod target;
 
 use num_bigint::BigUint;
 
+pub use answer::{Answer, ReachEngine, ReachOptions, answer};
 pub use controls::{controls, has_controls};
 pub use literal::{MAX_LITERAL_SQUARES, literal};
 pub use model::{BoardTooLarge, Domino, RunError, Square, State, StepError, run, step};
@@ -84,30 +86,35 @@ impl Report {
 
 /// Finds a run that ends in `target`, or exhausts the runs that could.
 pub fn search(target: &Target, engine: Engine, control: &Control) -> Result<Report> {
-    /// States that `Auto` spends depth first, beyond one for each square.
-    const PATIENCE: u64 = 1 << 16;
-    let problem = target.problem()?;
-    let order = Order::likely_best(&problem);
-    let as_run = |tiling: Option<Vec<_>>| tiling.map(|tiling| target::dominoes(&problem, &tiling));
+    /// The states that `Auto` spends depth first, beyond one for each square. They take a few
+    /// milliseconds, and exhaust the mutilated chessboard many times over.
+    const DFS_STATES: u64 = 1 << 16;
+    /// The order, the sorted moves, the path and the run: about 20, 60, 10 and 10.
+    const BYTES_PER_SQUARE: u64 = 100;
+    let _memory = control.reserve(BYTES_PER_SQUARE * target.region.area() as u64)?;
+    let puzzle = target.puzzle(control)?;
+    let order = Order::likely_best(&puzzle);
+    control.check()?;
+    let as_run = |tiling: Option<Vec<_>>| tiling.map(|tiling| target::dominoes(&puzzle, &tiling));
     if engine != Engine::Frontier {
         let settings = canonical::Settings {
             use_memo: engine != Engine::DfsWithoutMemo,
-            patience: if engine == Engine::Auto {
-                PATIENCE + problem.cell_count() as u64
+            most_states: if engine == Engine::Auto {
+                DFS_STATES + puzzle.cell_count() as u64
             } else {
                 u64::MAX
             },
             is_light: target::is_light,
         };
-        if let Some(found) = canonical::search(&problem, &order, &settings, control)? {
+        if let Some(found) = canonical::search(&puzzle, &order, &settings, control)? {
             let engine = if settings.use_memo { Engine::Dfs } else { engine };
             let (run, states) = (as_run(found.tiling), found.states.into());
             return Report { run, states, balance: found.balance, engine }.confirmed(target);
         }
     }
     let weight = |&cell| if target::is_light(cell) { 1 } else { -1 };
-    let weights: Vec<i32> = problem.cells().iter().map(weight).collect();
-    let found = tilecount_search::frontier::explore(&problem, &order, &weights, control)?;
+    let weights: Vec<i32> = puzzle.cells().iter().map(weight).collect();
+    let found = tilecount_search::frontier::explore(&puzzle, &order, &weights, control)?;
     let balance = Balance { least: found.balance.0, most: found.balance.1 };
     Report { run: as_run(found.tiling), states: found.states, balance, engine: Engine::Frontier }
         .confirmed(target)

@@ -1,10 +1,10 @@
 //! The set of squares that a run is to end in.
 
-use tilecount_bitboard::{Cell, Orient, Region, Surface};
+use tilecount_bitboard::{Cell, Grid, Orient, Region, Surface};
 use tilecount_formats::read;
 
 use super::{Domino, Square, State, run};
-use crate::Puzzle;
+use crate::{Puzzle, Rules};
 use tilecount_search::matching;
 use tilecount_search::problem::PlacementId;
 use tilecount_search::{Control, Error, Result};
@@ -19,6 +19,12 @@ pub struct Target {
 impl Target {
     /// The cells of `region`, on the rectangle of its box.
     pub fn new(region: &Region) -> Result<Self> {
+        if region.grid() != Grid::Square {
+            return Err(Error::input(format!(
+                "reach needs a board of squares, not a {} grid; use `explain` or `solve`",
+                region.grid()
+            )));
+        }
         if region.surface() != Surface::Plane || region.walls().next().is_some() {
             return Err(Error::input(
                 "runs take place on a flat rectangle, with no layers, joined edges or walls; for \
@@ -43,8 +49,8 @@ impl Target {
     /// A longest run inside the target, from a maximum matching. It relies on the colouring, so it
     /// plays no part in a search.
     pub fn longest_run(&self, control: &Control) -> Result<Vec<Domino>> {
-        let problem = self.problem()?;
-        Ok(dominoes(&problem, &matching::maximum(&problem, control)?))
+        let puzzle = self.puzzle(control)?;
+        Ok(dominoes(&puzzle, &matching::maximum(&puzzle, control)?))
     }
 
     /// Checks that `end` covers exactly the target or, given `squares`, that many squares of it.
@@ -73,8 +79,9 @@ impl Target {
     }
 
     /// The placements of a domino inside the target.
-    pub(super) fn problem(&self) -> Result<Puzzle> {
-        Puzzle::new(&self.region, &read::tiles("domino", Orient::Free, &self.region)?)
+    pub(super) fn puzzle(&self, control: &Control) -> Result<Puzzle> {
+        let domino = read::tiles("domino", Orient::Free, &self.region)?;
+        Puzzle::with_rules(&self.region, &domino, &Rules::default(), control)
     }
 }
 
@@ -88,10 +95,9 @@ pub(super) fn square(cell: Cell) -> Square {
 }
 
 /// `placements` as a run, in reading order.
-pub(super) fn dominoes(problem: &Puzzle, placements: &[PlacementId]) -> Vec<Domino> {
-    let half = |id: PlacementId, half: usize| {
-        problem.cells()[problem.covers()[id as usize][half] as usize]
-    };
+pub(super) fn dominoes(puzzle: &Puzzle, placements: &[PlacementId]) -> Vec<Domino> {
+    let half =
+        |id: PlacementId, half: usize| puzzle.cells()[puzzle.covers()[id as usize][half] as usize];
     let mut run: Vec<Domino> =
         placements.iter().map(|&id| [0, 1].map(|h| square(half(id, h)))).collect();
     run.sort_unstable();

@@ -36,7 +36,7 @@ impl Clues {
             }
             for (column, word) in words.into_iter().enumerate() {
                 let cell = size.cell(row * size.columns + column);
-                let number = match word.parse::<usize>() {
+                let number = match whole(word).parse::<usize>() {
                     Ok(0) => continue,
                     Err(_) if word.chars().all(|c| "._-".contains(c)) => continue,
                     Ok(number) if number <= area => number,
@@ -53,4 +53,10 @@ impl Clues {
         }
         Ok(Self(clues))
     }
+}
+
+/// A table with blanks in it is saved by pandas as `1.0`, `2.0` and so on.
+fn whole(word: &str) -> &str {
+    let parts = word.split_once('.').filter(|(_, rest)| rest.bytes().all(|digit| digit == b'0'));
+    parts.map_or(word, |(whole, _)| whole)
 }

@@ -20,7 +20,7 @@ pub(super) struct Counted {
 }
 
 pub(super) fn run(board: &Puzzle, goal: &Goal, trace: bool, control: &Control) -> Result<Counted> {
-    let (mut scan, mut layer) = (Scan::new(board)?, Layer::first(goal, control)?);
+    let (mut scan, mut layer) = (Scan::new(board, control)?, Layer::first(goal, control)?);
     let mut plan = || scan.next().map(|step| layer.advance(&step, goal, control)).transpose();
     let (mut old, mut new) = (Counts::new(control)?, Counts::new(control)?);
     old.reshape(1, 1)?;

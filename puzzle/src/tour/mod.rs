@@ -2,6 +2,7 @@
 //!
 //! A step is a placement of a domino, so walls and joined edges mean what they do for tilings.
 
+mod answer;
 mod clues;
 mod counts;
 mod layer;
@@ -13,12 +14,13 @@ mod scan;
 mod tests;
 
 use num_bigint::BigUint;
-use tilecount_bitboard::{Cell, Copies, Orient, Piece, Region, Shape, TileSet};
+use tilecount_bitboard::{Cell, Copies, Grid, Orient, Piece, Region, Shape, TileSet};
 
-use crate::Puzzle;
+use crate::{Puzzle, Rules};
+pub use answer::{Answer, TourOptions, answer};
 pub use clues::Clues;
 use tilecount_search::problem::{CellId, PlacementId};
-use tilecount_search::{Control, Error, Lists, Result};
+use tilecount_search::{Control, Error, Lists, Reservation, Result};
 
 /// Where a tour starts and stops. A tour and its reverse are one tour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +61,7 @@ pub fn solve(
     limit: usize,
     control: &Control,
 ) -> Result<Vec<Vec<Cell>>> {
-    let board = steps_of(region)?;
+    let (board, _memory) = steps_of(region, control)?;
     let given = clues.0.iter().map(|&(cell, number)| Ok((find(&board, cell)?, number - 1)));
     let solutions = numbrix::solve(&board, &given.collect::<Result<Vec<_>>>()?, limit, control)?;
     Ok(solutions.iter().map(|tour| positions(&board, tour)).collect())
@@ -73,7 +75,7 @@ struct Goal {
 }
 
 fn search(region: &Region, ends: Ends, show: bool, control: &Control) -> Result<Tours> {
-    let board = steps_of(region)?;
+    let (board, _memory) = steps_of(region, control)?;
     let goal = match ends {
         Ends::Closed => Goal { closed: true, fixed: Vec::new() },
         Ends::Open(from, to) => {
@@ -102,12 +104,24 @@ fn search(region: &Region, ends: Ends, show: bool, control: &Control) -> Result<
     Ok(Tours { count: counted.count, obstacle: None, example, states: counted.states })
 }
 
-/// The problem whose placements are the wazir's steps.
-fn steps_of(region: &Region) -> Result<Puzzle> {
+fn check_grid(region: &Region) -> Result<()> {
+    match region.grid() {
+        Grid::Square => Ok(()),
+        grid => Err(Error::input(format!("tour needs a board of squares, not a {grid} grid"))),
+    }
+}
+
+/// The puzzle whose placements are the wazir's steps, and the memory to plan a search of it.
+fn steps_of(region: &Region, control: &Control) -> Result<(Puzzle, Reservation)> {
+    /// The edges at each cell, two orders with their sort keys, the ranks and the tour.
+    const BYTES_PER_CELL: u64 = 96;
+    check_grid(region)?;
+    let memory = control.reserve(BYTES_PER_CELL * region.area() as u64)?;
     let along = |step| Shape::new([Cell::default(), Cell::from_axes(step)]);
     let poses = [[0, 1, 0], [1, 0, 0], [0, 0, 1]].map(along).to_vec();
     let domino = Piece { name: "domino".into(), poses, copies: Copies::UNLIMITED };
-    Puzzle::new(region, &TileSet { pieces: vec![domino], orient: Orient::Free })
+    let steps = TileSet { pieces: vec![domino], orient: Orient::Free };
+    Ok((Puzzle::with_rules(region, &steps, &Rules::default(), control)?, memory))
 }
 
 fn find(board: &Puzzle, cell: Cell) -> Result<CellId> {

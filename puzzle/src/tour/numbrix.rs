@@ -2,8 +2,8 @@
 //!
 //! Each cell has a bit set of the numbers, from 0, that it may still take. The sets are narrowed
 //! until nothing changes, and then the search guesses where the most confined number lies. An
-//! early wrong guess can take very long to show, so it starts afresh now and then, each time with
-//! more patience, until one search runs to its end.
+//! early wrong guess can take very long to show, so it starts afresh now and then, each time after
+//! more failures, until one search runs to its end.
 
 use std::collections::BTreeSet;
 
@@ -16,7 +16,7 @@ use tilecount_search::problem::CellId;
 use tilecount_search::{Control, Result};
 
 /// The failures after which the search first starts afresh.
-const FIRST_PATIENCE: u64 = 16;
+const FIRST_RESTART: u64 = 16;
 
 /// Up to `limit` tours on which each `(cell, number)` of `clues` holds.
 pub(super) fn solve(
@@ -40,13 +40,13 @@ pub(super) fn solve(
     clues.iter().for_each(|&(cell, number)| start.assign(cell as usize, number));
     let mut guide = Guide { blame: vec![1.0; cells], random: ChaCha8Rng::seed_from_u64(0) };
     let (mut stack, mut solutions) = (vec![(start.clone(), 0)], BTreeSet::new());
-    let (mut failures, mut patience) = (0, FIRST_PATIENCE);
+    let (mut failures, mut restart_after) = (0, FIRST_RESTART);
     while let Some((mut options, guessed)) = stack.pop().filter(|_| solutions.len() < limit) {
         if !puzzle.narrow(&mut options)? {
             guide.blame[guessed] += 1.0;
             failures += 1;
-            if failures > patience && !stack.is_empty() {
-                (failures, patience) = (0, patience + patience / 8);
+            if failures > restart_after && !stack.is_empty() {
+                (failures, restart_after) = (0, restart_after + restart_after / 8);
                 stack = vec![(start.clone(), 0)];
             }
             continue;

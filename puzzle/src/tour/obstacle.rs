@@ -56,7 +56,7 @@ fn by_colour(board: &Puzzle, goal: &Goal, chequer: &Chequer) -> Option<String> {
     let (more, fewer) = (chequer.count(commoner), chequer.count(!commoner));
     let is_commoner = |cell: u32| chequer.sides[cell as usize] == Some(commoner);
     let name = |cell: u32| board.cells()[cell as usize];
-    let census = format!("The board has {more} cells of one colour and {fewer} of the other");
+    let tally = format!("The board has {more} cells of one colour and {fewer} of the other");
     match (more - fewer, &goal.fixed[..]) {
         (0, &[from, to]) if is_commoner(from) == is_commoner(to) => Some(format!(
             "The board has {more} cells of each colour, so a tour's ends differ in colour, but {} \
@@ -65,11 +65,11 @@ fn by_colour(board: &Puzzle, goal: &Goal, chequer: &Chequer) -> Option<String> {
             name(to)
         )),
         (0, _) => None,
-        _ if goal.closed => Some(format!("{census}, but a closed tour has as many of each.")),
+        _ if goal.closed => Some(format!("{tally}, but a closed tour has as many of each.")),
         (1, fixed) => fixed.iter().find(|&&end| !is_commoner(end)).map(|&end| {
             let end = name(end);
-            format!("{census}, so both ends of a tour have the first, but {end} has the other.")
+            format!("{tally}, so both ends of a tour have the first, but {end} has the other.")
         }),
-        _ => Some(format!("{census}, but along a tour they differ by one at most.")),
+        _ => Some(format!("{tally}, but along a tour they differ by one at most.")),
     }
 }

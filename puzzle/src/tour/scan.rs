@@ -3,7 +3,7 @@
 use crate::Puzzle;
 use tilecount_search::order::{self, Order};
 use tilecount_search::problem::{CellId, PlacementId};
-use tilecount_search::{Error, Lists, Result};
+use tilecount_search::{Control, Error, Lists, Result};
 
 /// A set of edges of the frontier, a bit each.
 pub(super) type Mask = u128;
@@ -39,15 +39,21 @@ pub(super) struct Scan {
 
 impl Scan {
     /// The scan that cuts the fewest edges.
-    pub(super) fn new(board: &Puzzle) -> Result<Self> {
+    pub(super) fn new(board: &Puzzle, control: &Control) -> Result<Self> {
         let edges = board.covering();
         // A diagonal front cuts twice as many edges as a straight one.
         let scans =
             [order::Scan::Rows, order::Scan::Columns, order::Scan::Layers, order::Scan::Arms];
-        let orders = scans.into_iter().map(|scan| Order::new(board, scan));
-        let rated = orders.map(|order| (rate(board, &edges, &order), order));
-        let ((_, width), order) =
-            rated.min_by(|(a, _), (b, _)| a.0.total_cmp(&b.0)).expect("there are orders");
+        let mut best: Option<((f64, usize), Order)> = None;
+        for scan in scans {
+            control.check()?;
+            let order = Order::new(board, scan);
+            let rating = rate(board, &edges, &order);
+            if best.as_ref().is_none_or(|(least, _)| rating.0 < least.0) {
+                best = Some((rating, order));
+            }
+        }
+        let ((_, width), order) = best.expect("there are orders");
         if width > Mask::BITS as usize {
             return Err(Error::input(format!(
                 "this board is too wide to count tours on: a scan cuts {width} steps at once, \
@@ -55,6 +61,7 @@ impl Scan {
                 Mask::BITS
             )));
         }
+        control.check()?;
         let ranks = ranks(board, &edges, &order);
         Ok(Self { edges, order, ranks, done: 0, frontier: Vec::new() })
     }

@@ -4,13 +4,15 @@
 //! errors: it turns the pieces and lays them on the board by itself. Keep it that way, and small
 //! enough to be read in one sitting.
 
+mod grid;
 mod puzzle;
 
 use std::collections::HashSet;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use puzzle::{Orient, Picture, Piece, Puzzle, Surface};
+use grid::{Grid, Picture};
+use puzzle::{Orient, Piece, Puzzle, Surface};
 use tilecount_search::{Control, Error, Result};
 
 #[derive(Deserialize)]
@@ -26,6 +28,10 @@ struct Certificate {
     _format: String,
     #[serde(rename = "version")]
     _version: u64,
+    /// From version 2.
+    grid: Option<Grid>,
+    /// From version 2.
+    optional: Option<Vec<usize>>,
     surface: Surface,
     board: Picture,
     walls: Vec<[usize; 2]>,
@@ -46,29 +52,45 @@ enum Evidence {
     Hall(Vec<usize>),
 }
 
-/// What an accepted certificate proves.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What an accepted certificate proves. Its serde form is the JSON of `check`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Accepted {
+    /// Always true, since a rejection is an error.
+    accepted: bool,
+    /// The board, in words.
+    pub board: String,
+    /// The pieces, as pictures with their numbers of copies.
+    pub tiles: String,
+    /// The rule for turning them: `free`, `one-sided` or `fixed`.
+    pub orient: &'static str,
     /// `tileable` or `untileable`.
     pub verdict: &'static str,
     /// The kind of evidence.
     pub evidence: &'static str,
-    /// The board, in words.
-    pub board: String,
-    /// The pieces, as `--tiles` reads them.
-    pub tiles: String,
-    /// The rule for turning them, as `--orient` reads it.
-    pub orient: &'static str,
+}
+
+impl std::fmt::Display for Accepted {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { board, tiles, orient, verdict, evidence, .. } = self;
+        write!(f, "accepted\nboard: {board}\ntiles: {tiles} ({orient})\n")?;
+        write!(f, "verdict: {verdict}\nevidence: {evidence}")
+    }
 }
 
 /// Checks the text of a certificate. A rejection is an [`Error::Check`].
 pub fn verify(text: &str, control: &Control) -> Result<Accepted> {
     let malformed = |error| Error::Check(format!("this is not a certificate: {error}"));
+    // The three characters of an empty row become a string of 24 bytes, in a list that doubles.
     let _memory = control.reserve(16 * text.len() as u64)?;
     let header: Header = serde_json::from_str(text).map_err(malformed)?;
     require(header.format == "tilecount-certificate", "this is not a tilecount certificate")?;
-    require(header.version == 1, "only version 1 of the certificate format is known")?;
+    require(matches!(header.version, 1 | 2), "only versions 1 and 2 of the format are known")?;
     let file: Certificate = serde_json::from_str(text).map_err(malformed)?;
+    let is_newer = header.version == 2;
+    let has_poses = file.pieces.iter().any(|piece| piece.poses.is_some());
+    let is_whole = [file.grid.is_some(), file.optional.is_some()] == [is_newer; 2];
+    require(is_whole && (is_newer || !has_poses), "the fields are not those of this version")?;
     let puzzle = Puzzle::new(&file, control)?;
     let (verdict, evidence, outcome) = match &file.evidence {
         Evidence::Tiling(tiles) => ("tileable", "tiling", tiling(&puzzle, tiles)),
@@ -82,19 +104,28 @@ pub fn verify(text: &str, control: &Control) -> Result<Accepted> {
     outcome?;
     require(file.verdict == verdict, "the verdict is not the one that the evidence shows")?;
     let (board, tiles) = (puzzle.describe_board(), puzzle.describe_pieces());
-    Ok(Accepted { verdict, evidence, board, tiles, orient: file.orient.name() })
+    Ok(Accepted { accepted: true, verdict, evidence, board, tiles, orient: file.orient.name() })
 }
 
 fn require(holds: bool, otherwise: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::Check(otherwise.into())) }
 }
 
+fn require_cells(cells: &[usize], area: usize) -> Result<()> {
+    let is_sound = cells.is_sorted_by(|a, b| a < b) && cells.iter().all(|&cell| cell < area);
+    require(is_sound, "the cells are not distinct, ascending and on the board")
+}
+
 fn tiling(puzzle: &Puzzle, tiles: &[(usize, Vec<usize>)]) -> Result<()> {
     let mut covered: Vec<usize> = tiles.iter().flat_map(|(_, cells)| cells).copied().collect();
     covered.sort_unstable();
+    let is_left_empty = |cell: &&usize| covered.binary_search(cell).is_err();
+    covered.extend(puzzle.optional.iter().filter(is_left_empty).collect::<Vec<_>>());
+    covered.sort_unstable();
     require(covered.into_iter().eq(0..puzzle.area), "the tiles do not cover each cell once")?;
     let mut matched = 0;
-    for (piece, kind) in puzzle.kinds.iter().enumerate() {
+    let pieces = puzzle.kinds.len() - usize::from(!puzzle.optional.is_empty());
+    for (piece, kind) in puzzle.kinds[..pieces].iter().enumerate() {
         let own = || tiles.iter().filter(|tile| tile.0 == piece);
         let copies = own().count();
         require((kind.min..=kind.max).contains(&copies), "a piece's copies are out of its range")?;
@@ -167,8 +198,7 @@ fn modular(puzzle: &Puzzle, weights: &[i64], modulus: i128) -> Result<()> {
 }
 
 fn hall(puzzle: &Puzzle, crowd: &[usize]) -> Result<()> {
-    let is_sound = crowd.is_sorted_by(|a, b| a < b) && crowd.iter().all(|&cell| cell < puzzle.area);
-    require(is_sound, "the cells are not distinct, ascending and on the board")?;
+    require_cells(crowd, puzzle.area)?;
     let mut is_partner = vec![false; puzzle.area];
     for kind in &puzzle.kinds {
         puzzle.for_each_placement(kind, |cells| {

@@ -1,17 +1,12 @@
 //! The problem that a certificate states, and every way to lay its pieces.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use serde::Deserialize;
 
-use super::{Certificate, require};
+use super::grid::{Grid, Picture, Point, add, cells, points};
+use super::{Certificate, require, require_cells};
 use tilecount_search::{Control, Result};
-
-/// `[layer, row, column]`.
-type Point = [i64; 3];
-
-/// Layers of rows, with `#` for a cell and `.` for none.
-pub(super) type Picture = Vec<Vec<String>>;
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
@@ -41,14 +36,18 @@ impl Orient {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Piece {
-    shape: Picture,
+    /// Either this, which turns by the rule, or the poses, which do not.
+    shape: Option<Picture>,
+    pub(super) poses: Option<Vec<Picture>>,
     min: u32,
     max: Option<u32>,
 }
 
-/// A piece, ready to be laid.
+/// A piece that is ready to be laid, or the empty cell.
 pub(super) struct Kind {
-    shape: Vec<Point>,
+    /// None for the empty cell, whose placements are the optional cells.
+    shapes: Vec<Vec<Point>>,
+    turns: bool,
     pub(super) area: usize,
     pub(super) min: usize,
     /// No more than the board has the area for.
@@ -58,33 +57,59 @@ pub(super) struct Kind {
 pub(super) struct Puzzle<'a> {
     file: &'a Certificate,
     control: &'a Control,
+    grid: Grid,
     size: Point,
+    /// How far the board's columns lie from those of the shapes.
+    shift: i64,
     /// The number of the cell at each point of the box, in reading order.
     numbers: Vec<Option<u32>>,
     walls: HashSet<[usize; 2]>,
+    pub(super) optional: &'a [usize],
     pub(super) area: usize,
+    /// The pieces as they are listed, then the empty cell if any may be.
     pub(super) kinds: Vec<Kind>,
 }
 
 impl<'a> Puzzle<'a> {
     pub(super) fn new(file: &'a Certificate, control: &'a Control) -> Result<Self> {
-        let (size, cells) = read(&file.board)?;
+        let grid = file.grid.unwrap_or_default();
+        let (size, shift) = grid.measure(&file.board)?;
         let is_solid = file.surface == Surface::Space;
         require(is_solid || size[0] == 1, "only a board in space may have several layers")?;
-        let mut numbers = vec![None; size.iter().product::<i64>() as usize];
-        cells.iter().zip(0..).for_each(|(&at, number)| numbers[index(size, at)] = Some(number));
-        let area = cells.len();
+        let is_flat = file.surface == Surface::Plane;
+        require(is_flat || grid == Grid::Square, "only squares have layers or joins")?;
+        let (mut numbers, mut area) = (vec![None; size.iter().product::<i64>() as usize], 0);
+        for (at, _) in cells(&file.board, size) {
+            numbers[index(size, at)] = Some(area as u32);
+            area += 1;
+        }
         let is_wall = |&[a, b]: &[usize; 2]| a < b && b < area;
         require(file.walls.iter().all(is_wall), "a wall does not name two cells, ascending")?;
-        let kinds = file.pieces.iter().map(|piece| {
-            let (size, shape) = read(&piece.shape)?;
+        let kind = |piece: &Piece| {
+            require(
+                piece.shape.is_some() != piece.poses.is_some(),
+                "a piece needs a shape or poses",
+            )?;
+            let is_single = piece.pictures().all(|picture| picture.len() == 1);
+            require(is_solid || is_single, "only a piece in space may have several layers")?;
+            let shapes: Vec<_> =
+                piece.pictures().map(|one| grid.shape(one)).collect::<Result<_>>()?;
+            let cells = shapes.first().map_or(0, Vec::len);
+            require(shapes.iter().all(|shape| shape.len() == cells), "poses differ in area")?;
             let (min, max) = (piece.min as usize, piece.max.map_or(usize::MAX, |max| max as usize));
-            require(!shape.is_empty() && min <= max, "a piece has no cells, or an empty range")?;
-            require(is_solid || size[0] == 1, "only a piece in space may have several layers")?;
-            Ok(Kind { min, max: max.min(area / shape.len()), area: shape.len(), shape })
-        });
-        let (kinds, walls) = (kinds.collect::<Result<_>>()?, file.walls.iter().copied().collect());
-        Ok(Self { file, control, size, numbers, walls, area, kinds })
+            require(cells > 0 && min <= max, "a piece has no cells, or an empty range")?;
+            let turns = piece.shape.is_some();
+            Ok(Kind { shapes, turns, area: cells, min, max: max.min(area / cells) })
+        };
+        let mut kinds: Vec<Kind> = file.pieces.iter().map(kind).collect::<Result<_>>()?;
+        let optional = file.optional.as_deref().unwrap_or_default();
+        require_cells(optional, area)?;
+        if !optional.is_empty() {
+            let max = optional.len();
+            kinds.push(Kind { shapes: Vec::new(), turns: false, area: 1, min: 0, max });
+        }
+        let walls = file.walls.iter().copied().collect();
+        Ok(Self { file, control, grid, size, shift, numbers, walls, optional, area, kinds })
     }
 
     /// Calls `visit` with the ascending cells of every placement of a piece that may be used.
@@ -93,10 +118,18 @@ impl<'a> Puzzle<'a> {
         kind: &Kind,
         mut visit: impl FnMut(&[usize]) -> Result<()>,
     ) -> Result<()> {
+        if kind.shapes.is_empty() {
+            return self.optional.iter().try_for_each(|&cell| visit(&[cell]));
+        }
+        // A shape has up to 24 poses, and each of their cells 24 bytes.
+        let _memory = self.control.reserve((32 * 24 * kind.area) as u64)?;
         let mut cells = Vec::new();
-        for pose in self.poses(&kind.shape).iter().filter(|_| kind.max > 0) {
-            let seams = seams(pose);
-            for (done, origin) in points(self.size).enumerate() {
+        for pose in self.poses(kind).iter().filter(|_| kind.max > 0) {
+            let seams = self.grid.seams(pose);
+            let left = pose.iter().map(|at| at[2]).min().unwrap_or(0);
+            let origins = points(self.size).map(|corner| add(corner, [0, 0, -left]));
+            let fits = |&origin: &Point| self.grid.is_translation(add(origin, [0, 0, self.shift]));
+            for (done, origin) in origins.filter(fits).enumerate() {
                 if done % 256 == 0 {
                     self.control.check()?;
                 }
@@ -116,23 +149,22 @@ impl<'a> Puzzle<'a> {
         Ok(())
     }
 
-    /// The images of a shape under the allowed turns, each moved to the origin.
-    fn poses(&self, shape: &[Point]) -> BTreeSet<Vec<Point>> {
-        type Turn = fn(Point) -> Point;
-        let spin: Turn = |[layer, row, column]| [layer, column, -row];
+    /// The images of a piece under the allowed turns, each moved to the origin.
+    fn poses(&self, kind: &Kind) -> BTreeSet<Vec<Point>> {
+        type Turn = fn(Grid, Point) -> Point;
         let turns: &[Turn] = match (self.file.orient, self.file.surface) {
+            _ if !kind.turns => &[],
             (Orient::Fixed, _) => &[],
-            (_, Surface::Space) => &[spin, |[layer, row, column]| [row, -layer, column]],
-            (Orient::OneSided, _) => &[spin],
-            (Orient::Free, _) => &[spin, |[layer, row, column]| [layer, -row, column]],
+            (_, Surface::Space) => &[Grid::spin, |_, [layer, row, column]| [row, -layer, column]],
+            (Orient::OneSided, _) => &[Grid::spin],
+            (Orient::Free, _) => &[Grid::spin, |_, [layer, row, column]| [layer, row, -column]],
         };
-        let (mut poses, mut waiting) = (BTreeSet::new(), vec![shape.to_vec()]);
-        while let Some(mut pose) = waiting.pop() {
-            let shift = [0, 1, 2].map(|axis| -pose.iter().map(|at| at[axis]).min().unwrap_or(0));
-            pose.iter_mut().for_each(|at| *at = add(*at, shift));
-            pose.sort_unstable();
+        let (mut poses, mut waiting) = (BTreeSet::new(), kind.shapes.clone());
+        while let Some(pose) = waiting.pop() {
+            let pose = self.grid.settled(pose);
             if poses.insert(pose.clone()) {
-                waiting.extend(turns.iter().map(|turn| pose.iter().copied().map(turn).collect()));
+                let turned = |turn: &Turn| pose.iter().map(|&at| turn(self.grid, at)).collect();
+                waiting.extend(turns.iter().map(turned));
             }
         }
         poses
@@ -163,14 +195,29 @@ impl<'a> Puzzle<'a> {
             Surface::Space => format!("x{layers} box"),
             joined => format!(" {joined:?}").to_lowercase(),
         };
-        let walls = Some(self.walls.len()).filter(|&walls| walls > 0);
-        let walls = walls.map_or(String::new(), |walls| format!(", walls: {walls}"));
-        format!("{rows}x{columns}{surface}, {} of {} cells{walls}", self.area, self.numbers.len())
+        let mut words = match self.grid {
+            Grid::Square => {
+                format!("{rows}x{columns}{surface}, {} of {} cells", self.area, self.numbers.len())
+            }
+            grid => format!("{grid:?}, {rows} rows, {} cells", self.area).to_lowercase(),
+        };
+        for (noun, count) in [("walls", self.walls.len()), ("optional", self.optional.len())] {
+            if count > 0 {
+                words += &format!(", {noun}: {count}");
+            }
+        }
+        words
     }
 
     pub(super) fn describe_pieces(&self) -> String {
-        let pieces = self.file.pieces.iter().map(|Piece { shape, min, max }| {
-            let shape = shape.iter().map(|rows| rows.join("/")).collect::<Vec<_>>().join("//");
+        let pieces = self.file.pieces.iter().map(|piece @ Piece { min, max, .. }| {
+            let inline = |picture: &Picture| {
+                picture.iter().map(|rows| rows.join("/")).collect::<Vec<_>>().join("//")
+            };
+            let mut shape = piece.pictures().map(inline).collect::<Vec<_>>().join(" or ");
+            if piece.poses.is_some() {
+                shape = format!("({shape}, unturned)");
+            }
             match max {
                 None if *min == 0 => shape,
                 None => format!("{shape}={min}.."),
@@ -182,37 +229,12 @@ impl<'a> Puzzle<'a> {
     }
 }
 
-/// The size of a picture, and its cells in reading order.
-fn read(picture: &Picture) -> Result<(Point, Vec<Point>)> {
-    let rows = picture.first().map_or(0, Vec::len);
-    let columns = picture.iter().flatten().next().map_or(0, String::len);
-    let is_row = |row: &String| row.len() == columns && row.bytes().all(|c| b"#.".contains(&c));
-    let is_box = picture.iter().all(|layer| layer.len() == rows && layer.iter().all(is_row));
-    require(is_box, "a picture is not a box of # and . characters")?;
-    let size = [picture.len(), rows, columns].map(|side| side as i64);
-    let marks = picture.iter().flatten().flat_map(|row| row.bytes());
-    Ok((
-        size,
-        points(size).zip(marks).filter(|&(_, mark)| mark == b'#').map(|(at, _)| at).collect(),
-    ))
-}
-
-fn points([layers, rows, columns]: Point) -> impl Iterator<Item = Point> {
-    (0..layers * rows * columns).map(move |n| [n / columns / rows, n / columns % rows, n % columns])
+impl Piece {
+    fn pictures(&self) -> impl Iterator<Item = &Picture> {
+        self.shape.iter().chain(self.poses.iter().flatten())
+    }
 }
 
 fn index([_, rows, columns]: Point, [layer, row, column]: Point) -> usize {
     ((layer * rows + row) * columns + column) as usize
-}
-
-fn add(a: Point, b: Point) -> Point {
-    [0, 1, 2].map(|axis| a[axis] + b[axis])
-}
-
-/// The pairs of a pose's cells that share a side, which a wall may not part.
-fn seams(pose: &[Point]) -> Vec<(usize, usize)> {
-    let places: HashMap<Point, usize> = pose.iter().copied().zip(0..).collect();
-    let steps = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
-    let pairs = pose.iter().enumerate().flat_map(|(i, &at)| steps.map(|step| (i, add(at, step))));
-    pairs.filter_map(|(i, next)| Some((i, *places.get(&next)?))).collect()
 }

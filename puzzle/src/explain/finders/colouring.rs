@@ -3,97 +3,33 @@
 //! What a tile covers is read from its actual placements, so a colouring that does not close up
 //! across a join proves less, and never too much.
 
-use std::collections::BTreeSet;
-
-use tilecount_bitboard::Cell;
-
-use super::{Case, Evidence, Figure, Finding, Tone, listed, mark, modular, weights};
-use crate::Puzzle;
+use super::patterns::Pattern;
+use super::{Case, Cells, Evidence, Finding, Paint, listed, mark, modular, weights};
 use crate::explain::system::{System, spread};
+use crate::{Geometry, Puzzle};
 use tilecount_search::{Control, Result};
-
-/// Periods up to this are always tried, as far as the tiles have that many cells.
-const SHORT_PERIOD: i32 = 6;
-
-/// The sides of tiles are tried as periods up to this, which is as many colours as have letters.
-const LONG_PERIOD: i32 = 26;
 
 /// Rows, past which the linear program of a colouring is left out unless it was asked for.
 const BRIEF_ROWS: usize = 5_000;
 
-#[derive(Clone, Copy)]
-enum Pattern {
-    /// The scalar product with a direction, modulo a period.
-    Stripes([i32; 3], i32),
-    /// A chequerboard of squares or cubes of this side.
-    Blocks(i32),
-    /// A square or cube of this side, with a colour for each cell, repeated.
-    Repeated(i32),
-}
-
-const CHEQUER: Pattern = Pattern::Blocks(1);
-
-impl Pattern {
-    fn colour(self, cell: Cell) -> u32 {
-        let axes = cell.axes();
-        (match self {
-            Self::Stripes(direction, period) => {
-                (0..3).map(|axis| direction[axis] * axes[axis]).sum::<i32>().rem_euclid(period)
-            }
-            Self::Blocks(side) => axes.iter().map(|at| at / side).sum::<i32>() % 2,
-            Self::Repeated(side) => {
-                (cell.layer % side * side + cell.row % side) * side + cell.column % side
-            }
-        }) as u32
-    }
-
-    fn name(self) -> String {
-        match self {
-            Self::Stripes([1, 0, 0], period) => format!("row by row in {period} colours"),
-            Self::Stripes([0, 1, 0], period) => format!("column by column in {period} colours"),
-            Self::Stripes([0, 0, 1], period) => format!("layer by layer in {period} colours"),
-            Self::Stripes(_, period) => format!("along diagonals in {period} colours"),
-            Self::Blocks(1) => "like a chessboard".into(),
-            Self::Blocks(side) => format!("like a chessboard of blocks of side {side}"),
-            Self::Repeated(side) => format!("by repeating a block of side {side}"),
-        }
-    }
-}
-
-/// The simplest first.
-fn patterns(case: &Case) -> Vec<Pattern> {
-    let area = case.poses().map(|pose| pose.area()).max().unwrap_or(0);
-    // A matching settles pairs for less than it costs to try every colouring.
-    if area <= 2 && !case.is_thorough {
-        return vec![CHEQUER];
-    }
-    let sides = case.poses().flat_map(|pose| pose.far_corner().axes()).map(|far| far + 1);
-    let periods = sides.chain(2..=SHORT_PERIOD.min(area as i32));
-    let periods: BTreeSet<i32> = periods.filter(|k| (2..=LONG_PERIOD).contains(k)).collect();
-    let is_solid = case.geometry.region.size().layers > 1;
-    let stripes = |directions: &[[i32; 3]], least: i32| {
-        let directions = directions.iter().filter(|direction| is_solid || direction[2] == 0);
-        let each = |&period| directions.clone().map(move |&way| Pattern::Stripes(way, period));
-        periods.range(least..).flat_map(each).collect::<Vec<_>>()
-    };
-    let mut all = vec![CHEQUER];
-    all.extend(stripes(&[[1, 0, 0], [0, 1, 0], [0, 0, 1]], 2));
-    let diagonals = [[1, 1, 0], [1, -1, 0], [1, 1, 1], [1, -1, 1], [1, 1, -1], [1, -1, -1]];
-    all.extend(stripes(&diagonals, if is_solid { 2 } else { 3 }));
-    all.extend(periods.iter().map(|&side| Pattern::Blocks(side)));
-    let is_legible = |side: &&i32| side.pow(if is_solid { 3 } else { 2 }) <= 9;
-    all.extend(periods.iter().filter(is_legible).map(|&side| Pattern::Repeated(side)));
-    all
-}
-
-pub(super) fn find(case: &Case) -> Result<Finding> {
-    let patterns = patterns(case);
+pub(super) fn find(case: &Case, geometry: &Geometry) -> Result<Finding> {
+    let lattice = geometry.region.lattice();
+    // A user who names both this method and colourings asks about those alone.
+    let mut patterns = Pattern::all(geometry, case.is_thorough);
+    patterns.retain(|_| !case.is_thorough || case.colourings.is_empty());
+    let own = case.colourings.iter().map(|own| (own.name.clone(), own.colours.clone(), true));
+    let classic = patterns.iter().map(|pattern| {
+        let colours = geometry.cells.iter().map(|&cell| pattern.colour(lattice, cell)).collect();
+        (pattern.name(lattice.grid()), colours, case.is_thorough)
+    });
     // A count is easier to follow than a congruence, so one of those is only kept in reserve.
     let mut reserve = None;
-    for &pattern in &patterns {
-        let colours: Vec<u32> = case.problem.cells().iter().map(|&at| pattern.colour(at)).collect();
-        let system = System::merged(case.problem, &colours, case.control)?;
-        if !case.is_thorough && (system.rows().len() == 0 || system.rows().len() > BRIEF_ROWS) {
+    for (index, (pattern, colours, is_asked_for)) in own.chain(classic).enumerate() {
+        if index == case.colourings.len() && reserve.is_some() {
+            break;
+        }
+        let system = System::merged(case.puzzle, &colours, case.control)?;
+        if !is_asked_for && (system.rows().len() == 0 || system.rows().len() > BRIEF_ROWS) {
             continue;
         }
         let painting = Painting { pattern, colours: &colours, system: &system };
@@ -105,7 +41,7 @@ pub(super) fn find(case: &Case) -> Result<Finding> {
         }
     }
     Ok(reserve.unwrap_or_else(|| {
-        let tried = super::counted(patterns.len(), "colouring");
+        let tried = super::counted(case.colourings.len() + patterns.len(), "colouring");
         Finding::nothing(format!(
             "Among {tried}, none was found whose colours the tiles cannot match."
         ))
@@ -114,11 +50,11 @@ pub(super) fn find(case: &Case) -> Result<Finding> {
 
 /// The area argument as weights, if it can be put that way.
 pub(in crate::explain) fn in_one_colour(
-    problem: &Puzzle,
+    puzzle: &Puzzle,
     control: &Control,
 ) -> Result<Option<Evidence>> {
-    let colours = vec![0; problem.cell_count()];
-    let system = System::merged(problem, &colours, control)?;
+    let colours = vec![0; puzzle.cell_count()];
+    let system = System::merged(puzzle, &colours, control)?;
     let mut uniform = [1, -1].into_iter().map(|weight| vec![weight; system.sizes.len()]);
     if let Some(weights) = uniform.find(|weights| system.is_too_light(weights)) {
         return Ok(Some(Evidence::Weights(spread(&weights, &colours))));
@@ -132,7 +68,8 @@ pub(in crate::explain) fn in_one_colour(
 
 /// A board in the colours of a pattern.
 struct Painting<'a> {
-    pattern: Pattern,
+    /// What follows "Colour the board".
+    pattern: String,
     colours: &'a [u32],
     system: &'a System<'a>,
 }
@@ -191,14 +128,14 @@ impl Painting<'_> {
 
     fn finding(&self, argument: String, evidence: Evidence) -> Finding {
         let sizes = self.system.sizes.iter().enumerate();
-        let census: Vec<String> =
+        let tally: Vec<String> =
             sizes.map(|(c, size)| format!("{size} {}", self.name(c))).collect();
-        let legend = census.iter().enumerate().map(|(colour, meaning)| match census.len() {
-            ..=2 => mark(["W", "B"][colour], [Tone::Light, Tone::Dark][colour], meaning),
-            _ => mark(self.name(colour), Tone::Hue(colour), meaning),
+        let legend = tally.iter().enumerate().map(|(colour, meaning)| match tally.len() {
+            ..=2 => mark(["W", "B"][colour], [Paint::Light, Paint::Dark][colour], meaning),
+            _ => mark(self.name(colour), Paint::Kind(colour), meaning),
         });
-        let figure = Figure::Marks(self.colours.to_vec(), legend.collect());
-        let (pattern, census) = (self.pattern.name(), listed(census, "and"));
-        Finding::new(format!("Colour the board {pattern}: {census}. {argument}"), evidence, figure)
+        let figure = Cells::Marks(self.colours.to_vec(), legend.collect());
+        let (pattern, tally) = (&self.pattern, listed(tally, "and"));
+        Finding::new(format!("Colour the board {pattern}: {tally}. {argument}"), evidence, figure)
     }
 }

@@ -1,14 +1,14 @@
 //! Hall's theorem: either the cells can be paired, or some of them have too few neighbours.
 
-use super::{Case, Evidence, Figure, Finding, Tone, counted, mark};
+use super::{Case, Cells, Evidence, Finding, Marking, Paint, cell_name, counted, mark};
 use crate::explain::evidence::hall_weights;
 use tilecount_search::Result;
 use tilecount_search::matching::{Graph, NONE};
 use tilecount_search::problem::CellId;
 
 pub(super) fn find(case: &Case) -> Result<Finding> {
-    let _memory = case.control.reserve(Graph::bytes(case.problem))?;
-    let Some(graph) = Graph::new(case.problem) else {
+    let _memory = case.control.reserve(Graph::bytes(case.puzzle))?;
+    let Some(graph) = Graph::new(case.puzzle) else {
         return Ok(Finding::nothing(
             "This method needs tiles of two cells, on a board that can be chequered.",
         ));
@@ -16,7 +16,11 @@ pub(super) fn find(case: &Case) -> Result<Finding> {
     let mates = graph.mates(case.control)?;
     let bare = mates.iter().filter(|&&mate| mate == NONE).count();
     let Some(crowd) = small_crowd(&graph, &mates) else {
-        return Ok(case.paired(&mates, "A maximum matching pairs all the cells.".into()));
+        return Ok(case.paired(
+            &mates,
+            "A maximum matching pairs all the cells.".into(),
+            Marking::default(),
+        ));
     };
     let (argument, figure) = describe(case, &crowd);
     let (most, bare) = (counted((mates.len() - bare) / 2, "tile"), counted(bare, "cell"));
@@ -25,11 +29,11 @@ pub(super) fn find(case: &Case) -> Result<Finding> {
 }
 
 /// The argument from cells that have too few neighbours, and a figure of both.
-pub(super) fn describe(case: &Case, crowd: &[CellId]) -> (String, Figure) {
-    let weights = hall_weights(case.problem, crowd);
+pub(super) fn describe(case: &Case, crowd: &[CellId]) -> (String, Cells) {
+    let weights = hall_weights(case.puzzle, crowd);
     let partners = weights.iter().filter(|&&weight| weight > 0).count();
     let argument = match crowd {
-        &[cell] => format!("No tile can cover {}, marked X.", case.problem.cells()[cell as usize]),
+        &[cell] => format!("No tile can cover {}, marked X.", cell_name(case.puzzle, cell)),
         _ => format!(
             "Each of the {} cells marked X must share a tile with a cell marked o, and there {}.",
             crowd.len(),
@@ -37,11 +41,11 @@ pub(super) fn describe(case: &Case, crowd: &[CellId]) -> (String, Figure) {
         ),
     };
     let legend = vec![
-        mark("X", Tone::Hue(2), "need a partner"),
-        mark("", Tone::Light, ""),
-        mark("o", Tone::Hue(6), "all their neighbours"),
+        mark("X", Paint::Kind(2), "need a partner"),
+        mark("", Paint::Light, ""),
+        mark("o", Paint::Kind(6), "all their neighbours"),
     ];
-    (argument, Figure::Marks(weights.iter().map(|weight| (weight + 1) as u32).collect(), legend))
+    (argument, Cells::Marks(weights.iter().map(|weight| (weight + 1) as u32).collect(), legend))
 }
 
 /// The cells that alternating paths reach from a bare one have one neighbour too few. Gives the

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Case, Evidence, Figure, Finding};
+use super::{Case, Cells, Evidence, Finding};
 use crate::explain::system::System;
 use tilecount_search::residues::{is_prime, power};
 use tilecount_search::{Control, Lists, Result};
@@ -20,7 +20,7 @@ const LARGEST_MODULUS: u64 = 1 << 30;
 const BRIEF_WORK: u64 = 50_000_000;
 
 pub(super) fn find(case: &Case) -> Result<Finding> {
-    let system = System::whole(case.problem);
+    let system = System::whole(case.puzzle);
     let work = if case.is_thorough { u64::MAX } else { BRIEF_WORK };
     let Some((weights, modulus)) = solve(&system, work, case.control)? else {
         return Ok(Finding::nothing(format!(
@@ -30,7 +30,7 @@ pub(super) fn find(case: &Case) -> Result<Finding> {
     };
     let reason =
         format!("Give each cell the weight shown. {}", argument(&system, &weights, modulus));
-    let figure = Figure::Numbers(weights.clone());
+    let figure = Cells::Numbers(weights.clone());
     Ok(Finding::new(reason, Evidence::Modular { weights, modulus }, figure))
 }
 
@@ -59,6 +59,8 @@ pub(super) fn solve(
     let areas: BTreeSet<u64> = system.rows().map(|(row, _)| row.len() as u64).collect();
     let largest = areas.last().map_or(0, |&area| area).max(LARGEST_PRIME);
     let is_likely = |&n: &u64| n <= LARGEST_PRIME || areas.iter().any(|area| area % n == 0);
+    let _memory = control.reserve(40 * system.rows().len() as u64)?;
+    control.check()?;
     let mut solver = Solver::new(system, work, control);
     let mut best: Option<(Vec<i64>, i64)> = None;
     for prime in (2..=largest).filter(is_likely).filter(|&n| is_prime(n)) {
@@ -129,7 +131,6 @@ impl<'a> Solver<'a> {
         let unit = |start| Generator { start, values: vec![1] };
         let mut generators: Vec<Generator> = self.fixed.iter().copied().map(unit).collect();
         let (mut spent, mut memory) = (0, self.control.reserve(0)?);
-        let held = size_of_val(self.endings.items());
         for (class, rows) in self.endings.iter().enumerate() {
             generators.push(unit(budgets + class));
             for &(row, budget) in rows {
@@ -144,7 +145,7 @@ impl<'a> Solver<'a> {
             }
             self.control.check()?;
             let words: usize = generators.iter().map(|all| all.values.capacity() + 8).sum();
-            memory.resize((held + 4 * words) as u64)?;
+            memory.resize(4 * words as u64)?;
             spent += generators.len() as u64;
             if spent > self.work {
                 self.work = 0;
@@ -163,7 +164,7 @@ impl<'a> Solver<'a> {
 
     /// The board's weight less that of the pieces whose number is fixed.
     fn gap(&self, generator: &Generator, modulus: u64) -> u64 {
-        let budgets = self.system.budgets;
+        let budgets = &self.system.budgets;
         let terms = (generator.start..).zip(&generator.values).map(|(unknown, &value)| {
             let times = match budgets.get(unknown) {
                 Some(budget) => modulus - u64::from(budget.min) % modulus,

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::{Case, Evidence, Figure, Finding};
+use super::{Case, Cells, Evidence, Finding};
 use crate::tilings;
 use tilecount_search::dfs::{self, Rule, RuleSet};
 use tilecount_search::order::Order;
@@ -13,8 +13,12 @@ use tilecount_search::{Error, Result, frontier};
 
 pub(super) fn find(case: &Case) -> Result<Finding> {
     Ok(match search(case)? {
+        Ok(_) if case.puzzle.weights().objective.is_some() => {
+            let best = tilings::find(case.puzzle, case.control)?.ok_or_else(disagreement)?;
+            Finding::new("A search found this best tiling.", Evidence::Tiling(best), Cells::Bare)
+        }
         Ok(tiling) => {
-            Finding::new("A search found this tiling.", Evidence::Tiling(tiling), Figure::Bare)
+            Finding::new("A search found this tiling.", Evidence::Tiling(tiling), Cells::Bare)
         }
         Err(states) => {
             let reason = format!(
@@ -30,13 +34,13 @@ pub(super) fn find(case: &Case) -> Result<Finding> {
 type Searched = Result<Vec<PlacementId>, BigUint>;
 
 fn search(case: &Case) -> Result<Searched> {
-    let (problem, control) = (case.problem, case.control);
-    if let Some(tiling) = tilings::guess(problem, control)? {
+    let (puzzle, control) = (case.puzzle, case.control);
+    if let Some(tiling) = tilings::guess(puzzle, control)? {
         return Ok(Ok(tiling));
     }
     // Small, unlimited tiles reach very many states, but in sets that a diagram holds cheaply.
-    if problem.budgets().is_empty() && case.poses().all(|pose| pose.area() <= 3) {
-        let explored = frontier::explore(problem, &Order::likely_best(problem), &[], control)?;
+    if puzzle.budgets().is_empty() && puzzle.covers().iter().all(|cells| cells.len() <= 3) {
+        let explored = frontier::explore(puzzle, &Order::likely_best(puzzle), &[], control)?;
         return Ok(explored.tiling.ok_or(explored.states));
     }
     depth_first(case)
@@ -44,7 +48,7 @@ fn search(case: &Case) -> Result<Searched> {
 
 fn depth_first(case: &Case) -> Result<Searched> {
     let mut found = None;
-    dfs::for_each_tiling(case.problem, case.control, &mut |tiling| {
+    dfs::for_each_tiling(case.puzzle, case.control, &mut |tiling| {
         found = Some(tiling.to_vec());
         ControlFlow::Break(())
     })?;
@@ -54,8 +58,12 @@ fn depth_first(case: &Case) -> Result<Searched> {
     // Nobody else can check this verdict, so a count confirms it, with no rule that knows colours.
     let rules = Some(RuleSet::default().with(Rule::DeadCell));
     let options = dfs::Options { rules, ..dfs::Options::default() };
-    match dfs::count(case.problem, &options, case.control)? {
+    match dfs::count(case.puzzle, &options, case.control)? {
         (count, stats) if count == BigUint::ZERO => Ok(Err(stats.nodes.into())),
-        _ => Err(Error::Check("two searches disagree about this board; please report this".into())),
+        _ => Err(disagreement()),
     }
+}
+
+fn disagreement() -> Error {
+    Error::Check("two searches disagree about this board; please report this".into())
 }

@@ -11,26 +11,27 @@ use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use microlp::{ComparisonOp, OptimizationDirection};
 
-use super::{Case, Evidence, Figure, Finding, Tone, mark};
-use crate::Puzzle;
+use super::{Case, Cells, Evidence, Finding, Paint, cell_name, mark};
+use crate::explain::limits::Limits;
 use crate::explain::system::{System, spread};
+use crate::{Geometry, Puzzle};
 use tilecount_search::{Control, Error, Result};
 
 /// The most classes and rows of a linear program: when the method was not asked for, and when it was.
-const LIMITS: [(usize, usize); 2] = [(600, 6_000), (20_000, 400_000)];
+const LARGEST_PROGRAMS: [(usize, usize); 2] = [(600, 6_000), (20_000, 400_000)];
 
 pub(super) fn find(case: &Case) -> Result<Finding> {
     if let Some(finding) = misfit(case) {
         return Ok(finding);
     }
-    let (most_classes, most_rows) = LIMITS[usize::from(case.is_thorough)];
+    let (most_classes, most_rows) = LARGEST_PROGRAMS[usize::from(case.is_thorough)];
     let too_large = Finding::nothing(format!(
         "The linear program is past the limit of {most_classes} unknowns and {most_rows} constraints."
     ));
-    let Some(classes) = alike(case.problem, most_classes, case.control)? else {
+    let Some(classes) = alike(case.puzzle, most_classes, case.control)? else {
         return Ok(too_large);
     };
-    let system = System::merged(case.problem, &classes, case.control)?;
+    let system = System::merged(case.puzzle, &classes, case.control)?;
     if system.rows().len() > most_rows {
         return Ok(too_large);
     }
@@ -41,7 +42,7 @@ pub(super) fn find(case: &Case) -> Result<Finding> {
     };
     let reason = format!("Give each cell the weight shown. {}", argument(&system, &weights));
     let weights = spread(&weights, &classes);
-    Ok(Finding::new(reason, Evidence::Weights(weights.clone()), Figure::Numbers(weights)))
+    Ok(Finding::new(reason, Evidence::Weights(weights.clone()), Cells::Numbers(weights)))
 }
 
 /// Why these weights refute the system.
@@ -58,40 +59,47 @@ pub(super) fn argument(system: &System, weights: &[i64]) -> String {
 
 /// A cell that no tile can cover, or a piece that must be used and fits nowhere.
 pub(super) fn misfit(case: &Case) -> Option<Finding> {
-    let (problem, geometry) = (case.problem, case.geometry);
+    let puzzle = case.puzzle;
+    let mut is_unmet: Vec<bool> = puzzle.budgets().iter().map(|budget| budget.min > 0).collect();
+    puzzle.uses().items().iter().for_each(|taken| is_unmet[taken.budget as usize] = false);
+    if is_unmet.contains(&true) {
+        let reason = match puzzle.geometry().and_then(unplaced_piece) {
+            Some(name) => format!("The piece {name} must be used, but it fits nowhere."),
+            None => "A rule asks for a tile that fits nowhere.".into(),
+        };
+        let evidence = Evidence::Weights(vec![0; puzzle.cell_count()]);
+        return Some(Finding::new(reason, evidence, Cells::Bare));
+    }
+    let mut weights = vec![-1; puzzle.cell_count()];
+    puzzle.covers().items().iter().for_each(|&cell| weights[cell as usize] = 0);
+    let cell = cell_name(puzzle, weights.iter().position(|&weight| weight < 0)? as u32);
+    let legend = vec![mark("", Paint::Light, ""), mark("X", Paint::Kind(2), "cannot be covered")];
+    let figure = Cells::Marks(weights.iter().map(|&weight| -weight as u32).collect(), legend);
+    let reason = format!("No tile can cover a cell marked X, such as {cell}.");
+    Some(Finding::new(reason, Evidence::Weights(weights), figure))
+}
+
+fn unplaced_piece(geometry: &Geometry) -> Option<&str> {
     let mut is_placed = vec![false; geometry.tiles.pieces.len()];
     geometry.labels.iter().for_each(|label| is_placed[label.piece as usize] = true);
     let mut pieces = geometry.tiles.pieces.iter().zip(is_placed);
-    if let Some((piece, _)) = pieces.find(|(piece, is_placed)| piece.copies.min > 0 && !is_placed) {
-        let reason = format!("The piece {} must be used, but it fits nowhere.", piece.name);
-        return Some(Finding::new(
-            reason,
-            Evidence::Weights(vec![0; problem.cell_count()]),
-            Figure::Bare,
-        ));
-    }
-    let mut weights = vec![-1; problem.cell_count()];
-    problem.covers().items().iter().for_each(|&cell| weights[cell as usize] = 0);
-    let cell = problem.cells()[weights.iter().position(|&weight| weight < 0)?];
-    let legend = vec![mark("", Tone::Light, ""), mark("X", Tone::Hue(2), "cannot be covered")];
-    let figure = Figure::Marks(weights.iter().map(|&weight| -weight as u32).collect(), legend);
-    let reason = format!("No tile can cover a cell marked X, such as {cell}.");
-    Some(Finding::new(reason, Evidence::Weights(weights), figure))
+    Some(&pieces.find(|(piece, is_placed)| piece.copies.min > 0 && !is_placed)?.0.name)
 }
 
 /// Classes of cells that the placements cannot tell apart, by colour refinement, unless there are
 /// more than `limit`. Averaging over them keeps weights valid, so nothing is lost by merging them,
 /// and a square shrinks eightfold.
-fn alike(problem: &Puzzle, limit: usize, control: &Control) -> Result<Option<Vec<u32>>> {
+fn alike(puzzle: &Puzzle, limit: usize, control: &Control) -> Result<Option<Vec<u32>>> {
     let hash = |a: u64, b: u64| FixedState::default().hash_one((a, b));
-    let (mut classes, mut count) = (vec![0; problem.cell_count()], 0);
+    let (mut classes, mut count) = (vec![0; puzzle.cell_count()], 0);
+    let limits = Limits::new(puzzle);
     while count <= limit {
         control.check()?;
         let own: Vec<u64> = classes.iter().map(|&class| hash(u64::from(class), 0)).collect();
         let mut seen = own.clone();
-        for (cells, uses) in problem.covers().iter().zip(problem.uses().iter()) {
+        for (cells, uses) in puzzle.covers().iter().zip(puzzle.uses().iter()) {
             let sum = cells.iter().fold(0u64, |sum, &cell| sum.wrapping_add(own[cell as usize]));
-            let kind = hash(sum, uses.first().map_or(1, |taken| 2 + u64::from(taken.budget)));
+            let kind = hash(sum, limits.kind(uses).map_or(1, |kind| 2 + u64::from(kind)));
             cells.iter().for_each(|&c| seen[c as usize] = seen[c as usize].wrapping_add(kind));
         }
         let mut numbers = HashMap::default();
