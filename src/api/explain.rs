@@ -1,8 +1,10 @@
 //! Why a puzzle has no tiling, and certificates of that.
 
 use std::fmt;
+use std::path::Path;
 
 use serde::{Serialize, Serializer};
+use tilecount_formats::read;
 use tilecount_puzzle::explain::{self, check};
 pub use tilecount_puzzle::explain::{ExplainOptions, Method, Verdict, check::Accepted};
 use tilecount_puzzle::figure::Spelling;
@@ -131,4 +133,14 @@ impl Serialize for Explanation {
 /// ```
 pub fn check(certificate: &str, limits: &Limits) -> Result<Accepted, Error> {
     Ok(check::verify(certificate, &limits.control())?)
+}
+
+/// The same for a file, or with `-` for standard input.
+pub fn check_file(path: impl AsRef<Path>, limits: &Limits) -> Result<Accepted, Error> {
+    /// Enough for a tiling of the largest board, which is more than other files may hold.
+    const MOST_BYTES: usize = 512 << 20;
+    // The bytes and their decoded text are held together.
+    let bytes = path.as_ref().metadata().map_or(0, |file| file.len().min(MOST_BYTES as u64));
+    let _memory = limits.control().reserve(2 * bytes)?;
+    check(&read::read_text_within(path, MOST_BYTES)?, limits)
 }

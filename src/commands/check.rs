@@ -1,18 +1,13 @@
 //! `tilecount check`.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
 use tilecount_formats::read;
 use tilecount_search::Error;
 
-use crate::cli::{Context, Failure, Format, Outcome};
-use crate::{ErrorKind, check};
-
-/// Enough for a tiling of the largest board, which is more than other files may hold.
-const MOST_BYTES: u64 = 512 << 20;
+use crate::cli::{Context, Format, Outcome};
+use crate::{ErrorKind, check_file};
 
 /// Accept or reject a certificate that `explain` wrote
 #[derive(clap::Args)]
@@ -32,7 +27,7 @@ Examples:
 
 impl Args {
     pub fn run(self, context: &Context) -> Outcome {
-        match check(&read(&self.file)?, &context.limits) {
+        match check_file(&self.file, &context.limits) {
             Ok(accepted) if self.format == Format::Json => context.print_json(&accepted),
             Ok(accepted) => context.print(accepted),
             Err(cause) if cause.kind() == ErrorKind::Check => {
@@ -47,20 +42,4 @@ impl Args {
             Err(error) => Err(error.into()),
         }
     }
-}
-
-fn read(path: &Path) -> Outcome<String> {
-    let refuse = |cause: String| Failure::input(format!("{}: {cause}", read::file_name(path)));
-    let unreadable = |error: io::Error| refuse(format!("cannot be read: {error}"));
-    let source: Box<dyn Read> = if path == Path::new("-") {
-        Box::new(io::stdin())
-    } else {
-        Box::new(File::open(path).map_err(unreadable)?)
-    };
-    let mut bytes = Vec::new();
-    if source.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MOST_BYTES
-    {
-        return Err(refuse(format!("the file is past the limit of {} MiB", MOST_BYTES >> 20)));
-    }
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

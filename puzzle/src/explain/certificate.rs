@@ -104,8 +104,7 @@ pub fn text(puzzle: &Puzzle, evidence: &Evidence) -> Result<String> {
 fn stated(puzzle: &Puzzle) -> Result<&Geometry> {
     let refuse = |what| Error::input(format!("a certificate cannot state {what}"));
     let geometry = puzzle.geometry().ok_or_else(|| refuse("a graph or a DLX file; use --proof"))?;
-    // Every field is named, so that a rule cannot be added without a decision here.
-    let crate::Rules { tatami, by: _ } = &geometry.rules;
+    let crate::Rules { tatami, .. } = &geometry.rules;
     let mut poses = geometry.tiles.pieces.iter().flat_map(|piece| &piece.poses);
     let rules = [(*tatami, "--tatami"), (poses.any(|pose| !pose.marks().is_empty()), "--coloured")];
     rules.into_iter().find(|rule| rule.0).map_or(Ok(geometry), |(_, rule)| Err(refuse(rule)))

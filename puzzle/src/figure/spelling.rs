@@ -1,26 +1,28 @@
 //! Cells in sentences, spelled as the user spelled them.
 
-use tilecount_bitboard::{Region, Size};
+use tilecount_bitboard::{Cell, Region, Size};
+use tilecount_formats::read;
 
 /// How sentences name the cells of a board. The default is `row,column`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Spelling {
-    /// The rows of the board, if its cells are named as chess squares.
-    chess_rows: Option<usize>,
+    /// The size of the board, if its cells are named as chess squares.
+    chessboard: Option<Size>,
 }
 
 impl Spelling {
     /// Chess squares if a word of `given` is one that lies on the board.
     pub fn of<'a>(given: impl IntoIterator<Item = &'a str>, region: &Region) -> Self {
-        let Size { rows, layers, .. } = region.size();
         let mut words =
             given.into_iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
         let is_square = |word: &str| {
             word.starts_with(|c: char| c.is_ascii_alphabetic())
                 && word.ends_with(|c: char| c.is_ascii_digit())
-                && tilecount_formats::read::cell(word, region).is_ok()
+                && read::cell(word, region).is_ok()
         };
-        Self { chess_rows: (layers == 1 && words.any(is_square)).then_some(rows) }
+        Self {
+            chessboard: Some(region.size()).filter(|size| size.layers == 1 && words.any(is_square)),
+        }
     }
 
     /// The sentence, with each word of the form `row,column` respelled.
@@ -32,24 +34,15 @@ impl Spelling {
         words.collect::<Vec<_>>().join(" ")
     }
 
-    /// After the file z come aa, ab and so on.
-    fn square(self, cell: &str) -> Option<String> {
-        let (row, column) = cell.split_once(',')?;
-        let rank = self.chess_rows?.checked_sub(row.parse().ok()?).filter(|&rank| rank > 0)?;
-        let mut name = rank.to_string();
-        let mut rest = Some(column.parse::<usize>().ok()?);
-        while let Some(file) = rest {
-            name.insert(0, char::from(b'a' + (file % 26) as u8));
-            rest = (file / 26).checked_sub(1);
-        }
-        Some(name)
+    fn square(self, word: &str) -> Option<String> {
+        let (size, (row, column)) = (self.chessboard?, word.split_once(',')?);
+        let cell = Cell::flat(row.parse().ok()?, column.parse().ok()?);
+        size.index(cell).map(|_| read::chess_name(cell, size))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use tilecount_formats::read;
-
     use super::*;
 
     #[test]

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize, Serializer};
 use tilecount_bitboard::{Cell, Region};
 use tilecount_formats::draw::{self, Paint, Picture};
-use tilecount_formats::read;
+use tilecount_formats::read::{self, counted};
 use tilecount_search::{Control, Error, Result};
 
 use super::{Balance, Domino, Engine, Target, controls, has_controls, literal, run, search};
@@ -171,12 +171,8 @@ fn replay(path: &Path, target: &Target, cells: Option<usize>) -> Result<Answer> 
         Error::Check(message)
     })?;
     target.check_end(&end, cells).map_err(|error| Error::Check(respelled(&error.to_string())))?;
-    let remark = format!("replayed {} legal placement{}", moves.len(), plural(moves.len()));
+    let remark = format!("replayed {}", counted(moves.len(), "legal placement"));
     Ok(Answer { reachable: true, remark: Some(remark), ..Answer::default() })
-}
-
-fn plural(count: usize) -> &'static str {
-    if count == 1 { "" } else { "s" }
 }
 
 impl Answer {
@@ -219,10 +215,9 @@ impl Answer {
             self.target_balance.map(|balance| format!("colour balance of the target: {balance}")),
             self.controls.map(|boards| {
                 format!(
-                    "controls reached: the full board, and {} board{} without two squares of \
+                    "controls reached: the full board, and {} without two squares of \
                      opposite colours",
-                    boards - 1,
-                    plural(boards - 1)
+                    counted(boards - 1, "board")
                 )
             }),
         ];

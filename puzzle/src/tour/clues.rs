@@ -17,7 +17,7 @@ impl Clues {
     pub fn parse(source: &str, region: &Region) -> Result<Self> {
         let size = region.size();
         let (area, rows) = (region.area(), size.rows * size.layers);
-        let lines = read::table(source)?;
+        let lines = read::table_of(source, rows)?;
         let texts: Vec<&str> = source.lines().collect();
         if lines.len() != rows {
             let found = lines.len();
@@ -36,7 +36,7 @@ impl Clues {
             }
             for (column, word) in words.into_iter().enumerate() {
                 let cell = size.cell(row * size.columns + column);
-                let number = match whole(word).parse::<usize>() {
+                let number = match word.parse::<usize>() {
                     Ok(0) => continue,
                     Err(_) if word.chars().all(|c| "._-".contains(c)) => continue,
                     Ok(number) if number <= area => number,
@@ -53,10 +53,4 @@ impl Clues {
         }
         Ok(Self(clues))
     }
-}
-
-/// A table with blanks in it is saved by pandas as `1.0`, `2.0` and so on.
-fn whole(word: &str) -> &str {
-    let parts = word.split_once('.').filter(|(_, rest)| rest.bytes().all(|digit| digit == b'0'));
-    parts.map_or(word, |(whole, _)| whole)
 }

@@ -1,6 +1,6 @@
 //! Every method, certificate and export against a naive counter.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use crate::common::{control, problem, random_case};
 use rand::{Rng, SeedableRng};
@@ -9,8 +9,6 @@ use serde_json::{Value, json};
 use tilecount_bitboard::{Cell, Orient, Region, Size, Surface, TileSet};
 use tilecount_formats::read;
 use tilecount_puzzle::Puzzle;
-use tilecount_puzzle::Rules;
-use tilecount_puzzle::explain::export::{Export, Format};
 use tilecount_puzzle::explain::{self, Evidence, Explanation, Method, Verdict, certificate, check};
 use tilecount_search::{Error, dfs};
 
@@ -60,7 +58,7 @@ fn cases(seeds: u64) -> impl Iterator<Item = (Region, TileSet)> {
 
 /// By a search with no pruning, so that it shares no argument with the methods.
 fn is_tileable(problem: &Puzzle) -> bool {
-    let options = dfs::Options { rules: Some(dfs::RuleSet::NONE), ..Default::default() };
+    let options = dfs::Options { rules: Some(dfs::Pruning::NONE), ..Default::default() };
     dfs::count(problem, &options, &control()).unwrap().0 != 0u32.into()
 }
 
@@ -257,112 +255,4 @@ fn a_certificate_is_rejected_when_any_field_is_altered() {
             assert!(!is_accepted(&altered), "with {field}2");
         }
     }
-}
-
-/// Linear constraints on variables that are 0 or 1: terms, then the least and the greatest sum.
-type Constraints = Vec<(Vec<(usize, i64)>, i64, i64)>;
-
-fn read_cnf(text: &str) -> (usize, Constraints) {
-    let mut lines = text.lines().filter(|line| !line.starts_with('c'));
-    let numbers = |line: &str| line.split(' ').flat_map(str::parse).collect::<Vec<i64>>();
-    let header = numbers(lines.next().unwrap());
-    let clauses = lines.map(numbers).map(|mut literals| {
-        assert_eq!(literals.pop(), Some(0));
-        let terms = literals.iter().map(|l| (l.unsigned_abs() as usize - 1, l.signum())).collect();
-        (terms, 1 - literals.iter().filter(|&&literal| literal < 0).count() as i64, i64::MAX)
-    });
-    let clauses: Constraints = clauses.collect();
-    assert_eq!(clauses.len() as i64, header[1]);
-    (header[0] as usize, clauses)
-}
-
-fn read_opb(text: &str) -> (usize, Constraints) {
-    let header: Vec<usize> = text.lines().next().unwrap().split(' ').flat_map(str::parse).collect();
-    let constraints = text.lines().filter(|line| !line.starts_with('*')).map(|line| {
-        let words: Vec<&str> = line.split(' ').collect();
-        let [terms @ .., relation, bound, ";"] = &words[..] else { panic!("{line}") };
-        let term = |t: &[&str]| (t[1][1..].parse::<usize>().unwrap() - 1, t[0].parse().unwrap());
-        let bound = bound.parse().unwrap();
-        (
-            terms.chunks(2).map(term).collect(),
-            bound,
-            if *relation == "=" { bound } else { i64::MAX },
-        )
-    });
-    let constraints: Constraints = constraints.collect();
-    assert_eq!(constraints.len(), header[1]);
-    (header[0], constraints)
-}
-
-fn read_dlx(text: &str) -> (usize, Constraints) {
-    let (items, options) = text.split_once('\n').unwrap();
-    let (mut constraints, mut least) = (HashMap::new(), 1);
-    for item in items.split(' ') {
-        match item.split([':', '|']).collect::<Vec<_>>()[..] {
-            ["", ""] => least = 0,
-            [min, max, name] => {
-                constraints.insert(name, (vec![], min.parse().unwrap(), max.parse().unwrap()));
-            }
-            _ => _ = constraints.insert(item, (vec![], least, 1)),
-        }
-    }
-    for (option, line) in options.lines().enumerate() {
-        line.split(' ').for_each(|item| constraints.get_mut(item).unwrap().0.push((option, 1)));
-    }
-    (options.lines().count(), constraints.into_values().collect())
-}
-
-/// Counts the models by unit propagation and splitting.
-fn models(constraints: &Constraints, mut values: Vec<Option<i64>>) -> u64 {
-    let mut is_settled = false;
-    while !std::mem::replace(&mut is_settled, true) {
-        for (terms, least, most) in constraints {
-            let bound = |pick: fn(i64, i64) -> i64| -> i64 {
-                terms
-                    .iter()
-                    .map(|&(at, factor)| values[at].map_or(pick(0, factor), |v| v * factor))
-                    .sum()
-            };
-            let (above, below) = (bound(i64::max) - least, most.saturating_sub(bound(i64::min)));
-            if above < 0 || below < 0 {
-                return 0;
-            }
-            for &(at, factor) in terms {
-                if values[at].is_none() && factor.abs() > above.min(below) {
-                    values[at] = Some(i64::from((factor > 0) == (above < below)));
-                    is_settled = false;
-                }
-            }
-        }
-    }
-    let Some(open) = values.iter().position(Option::is_none) else { return 1 };
-    let with = |value| {
-        values[open] = Some(value);
-        models(constraints, values.clone())
-    };
-    [0, 1].map(with).iter().sum()
-}
-
-#[test]
-fn every_export_has_one_model_for_each_tiling() {
-    let mut compared = 0;
-    for ((region, tiles), tatami) in cases(120).zip([false, true].into_iter().cycle()) {
-        let rules =
-            Rules { tatami: tatami && region.surface() == Surface::Plane, ..Rules::default() };
-        let problem = Puzzle::with_rules(&region, &tiles, &rules, &control()).unwrap();
-        let (tilings, _) = dfs::count(&problem, &dfs::Options::default(), &control()).unwrap();
-        if problem.covers().len() > 70 {
-            continue;
-        }
-        let readers = [read_cnf, read_opb, read_dlx];
-        for (format, read) in [Format::Cnf, Format::Opb, Format::Dlx].into_iter().zip(readers) {
-            let mut text = Vec::new();
-            Export::new(&problem, format, &control()).unwrap().write(&mut text).unwrap();
-            let text = String::from_utf8(text).unwrap();
-            let (variables, constraints) = read(&text);
-            assert_eq!(tilings, models(&constraints, vec![None; variables]).into(), "{text}");
-        }
-        compared += 1;
-    }
-    assert!(compared > 250, "{compared}");
 }

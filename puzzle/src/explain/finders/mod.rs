@@ -15,6 +15,7 @@ mod winograd;
 use num_bigint::BigUint;
 use tilecount_bitboard::{Cell, Shape};
 use tilecount_formats::draw::Paint;
+use tilecount_formats::read::counted;
 use tilecount_search::problem::CellId;
 use tilecount_search::{Control, Error, Result, matching};
 
@@ -39,8 +40,9 @@ struct Finding {
     reason: String,
     evidence: Option<Evidence>,
     figure: Marking,
-    /// The size of a search that found no tiling.
-    exhausted: Option<BigUint>,
+    /// Whether there is no tiling, though that left no evidence.
+    is_exhaustive: bool,
+    states: Option<BigUint>,
 }
 
 impl Finding {
@@ -49,7 +51,7 @@ impl Finding {
             reason: reason.into(),
             evidence: Some(evidence),
             figure: figure.into(),
-            exhausted: None,
+            ..Self::default()
         }
     }
 
@@ -75,7 +77,7 @@ impl<'a> Case<'a> {
         // Enough for the evidence, the figure and the test of the evidence.
         let bytes = 64 * self.puzzle.cell_count() + 8 * self.puzzle.covers().len();
         let _memory = self.control.reserve(bytes as u64)?;
-        let Finding { mut reason, evidence, figure, exhausted } =
+        let Finding { mut reason, evidence, figure, is_exhaustive, states } =
             match (method, self.puzzle.geometry()) {
                 (Method::Area, _) => area::find(self)?,
                 (Method::Weights, _) => weights::find(self)?,
@@ -103,10 +105,10 @@ impl<'a> Case<'a> {
                     "the {name} argument is false; please report this"
                 )));
             }
-            None if exhausted.is_some() => Verdict::Untileable,
+            None if is_exhaustive => Verdict::Untileable,
             None => Verdict::Inconclusive,
         };
-        Ok(Explanation { method, verdict, reason, evidence, figure, states: exhausted })
+        Ok(Explanation { method, verdict, reason, evidence, figure, states })
     }
 
     pub(super) fn has_misfit(&self) -> bool {
@@ -164,9 +166,4 @@ fn listed(items: impl IntoIterator<Item = String>, last: &str) -> String {
         Some((end, rest)) if !rest.is_empty() => format!("{} {last} {end}", rest.join(", ")),
         _ => items.concat(),
     }
-}
-
-/// `1 cell`, `2 cells`.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 
 use tilecount_bitboard::{Cell, Grid, Lattice};
-use tilecount_formats::expression::Expression;
 use tilecount_search::{Control, Error, Reservation, Result};
 
 use super::poses;
-use crate::{Geometry, Puzzle};
+use crate::{Geometry, Puzzle, colouring};
 
 /// Periods up to this are always tried, as far as the tiles have that many cells.
 const SHORT_PERIOD: i32 = 6;
@@ -130,7 +129,7 @@ pub(super) struct OwnColouring {
 impl OwnColouring {
     pub(super) fn new(puzzle: &Puzzle, text: &str, control: &Control) -> Result<Self> {
         let _memory = control.reserve(12 * puzzle.cell_count() as u64)?;
-        let values = values(puzzle, text)?;
+        let values = colouring::evaluate(puzzle, &[text.into()], control)?.remove(0);
         let distinct = Vec::from_iter(values.iter().copied().collect::<BTreeSet<_>>());
         if distinct.len() > MOST_COLOURS as usize {
             return Err(Error::input(format!(
@@ -142,16 +141,4 @@ impl OwnColouring {
         let name = format!("by the value of '{text}', from the least");
         Ok(Self { name, colours: values.iter().map(rank).collect(), _memory })
     }
-}
-
-fn values(puzzle: &Puzzle, text: &str) -> Result<Vec<i64>> {
-    if puzzle.geometry().is_none() {
-        return Err(Error::input("--colouring needs a board, not a graph or a DLX file"));
-    }
-    let expression = Expression::parse(text, &["r", "c", "l"])?;
-    puzzle
-        .cells()
-        .iter()
-        .map(|cell| Ok(expression.evaluate(&cell.axes().map(i64::from))?))
-        .collect()
 }

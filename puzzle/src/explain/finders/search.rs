@@ -1,31 +1,43 @@
 //! The last resort: try everything.
 
-use std::ops::ControlFlow;
-
 use num_bigint::BigUint;
-
-use super::{Case, Cells, Evidence, Finding};
-use crate::tilings;
-use tilecount_search::dfs::{self, Rule, RuleSet};
+use tilecount_search::dfs::{self, Pruning, Rule};
 use tilecount_search::order::Order;
 use tilecount_search::problem::PlacementId;
-use tilecount_search::{Error, Result, frontier};
+use tilecount_search::{Error, Result, frontier, matching};
+
+use super::{Case, Cells, Evidence, Finding, counted};
+use crate::tilings;
 
 pub(super) fn find(case: &Case) -> Result<Finding> {
-    Ok(match search(case)? {
-        Ok(_) if case.puzzle.weights().objective.is_some() => {
-            let best = tilings::find(case.puzzle, case.control)?.ok_or_else(disagreement)?;
-            Finding::new("A search found this best tiling.", Evidence::Tiling(best), Cells::Bare)
+    let exhaustive = |what: String, states| {
+        let reason = format!(
+            "{what} This is not a certificate: the only way to check it is to search again."
+        );
+        Finding { is_exhaustive: true, states, ..Finding::nothing(reason) }
+    };
+    // Where cells cannot be chequered, Hall's theorem says nothing, but a matching is still quick.
+    if !case.is_thorough && case.puzzle.covers().iter().all(|cells| cells.len() == 2) {
+        let most = matching::maximum(case.puzzle, case.control)?.len();
+        let bare = case.puzzle.cell_count() - 2 * most;
+        if bare > 0 {
+            let (most, bare) = (counted(most, "tile"), counted(bare, "cell"));
+            let found = format!("A maximum matching has {most} and leaves {bare} bare.");
+            return Ok(exhaustive(found, None));
         }
+    }
+    let best = if case.puzzle.weights().objective.is_some() { "best " } else { "" };
+    Ok(match search(case)? {
         Ok(tiling) => {
-            Finding::new("A search found this tiling.", Evidence::Tiling(tiling), Cells::Bare)
+            let reason = format!("A search found this {best}tiling.");
+            Finding::new(reason, Evidence::Tiling(tiling), Cells::Bare)
         }
         Err(states) => {
-            let reason = format!(
+            let found = format!(
                 "An exhaustive search found no tiling. The number of states that it visited is \
-                 {states}. This is not a certificate: the only way to check it is to search again."
+                 {states}."
             );
-            Finding { exhausted: Some(states), ..Finding::nothing(reason) }
+            exhaustive(found, Some(states))
         }
     })
 }
@@ -35,35 +47,22 @@ type Searched = Result<Vec<PlacementId>, BigUint>;
 
 fn search(case: &Case) -> Result<Searched> {
     let (puzzle, control) = (case.puzzle, case.control);
-    if let Some(tiling) = tilings::guess(puzzle, control)? {
-        return Ok(Ok(tiling));
-    }
     // Small, unlimited tiles reach very many states, but in sets that a diagram holds cheaply.
-    if puzzle.budgets().is_empty() && puzzle.covers().iter().all(|cells| cells.len() <= 3) {
+    let is_small = puzzle.covers().iter().all(|cells| cells.len() <= 3);
+    if is_small && puzzle.budgets().is_empty() && puzzle.weights().objective.is_none() {
+        if let Some(tiling) = tilings::guess(puzzle, control)? {
+            return Ok(Ok(tiling));
+        }
         let explored = frontier::explore(puzzle, &Order::likely_best(puzzle), &[], control)?;
         return Ok(explored.tiling.ok_or(explored.states));
     }
-    depth_first(case)
-}
-
-fn depth_first(case: &Case) -> Result<Searched> {
-    let mut found = None;
-    dfs::for_each_tiling(case.puzzle, case.control, &mut |tiling| {
-        found = Some(tiling.to_vec());
-        ControlFlow::Break(())
-    })?;
-    if let Some(tiling) = found {
+    if let Some(tiling) = tilings::find(puzzle, control)? {
         return Ok(Ok(tiling));
     }
     // Nobody else can check this verdict, so a count confirms it, with no rule that knows colours.
-    let rules = Some(RuleSet::default().with(Rule::DeadCell));
-    let options = dfs::Options { rules, ..dfs::Options::default() };
-    match dfs::count(case.puzzle, &options, case.control)? {
+    let rules = Some(Pruning::default().with(Rule::DeadCell));
+    match dfs::count(puzzle, &dfs::Options { rules, ..dfs::Options::default() }, control)? {
         (count, stats) if count == BigUint::ZERO => Ok(Err(stats.nodes.into())),
-        _ => Err(disagreement()),
+        _ => Err(Error::Check("two searches disagree about this board; please report this".into())),
     }
-}
-
-fn disagreement() -> Error {
-    Error::Check("two searches disagree about this board; please report this".into())
 }
