@@ -31,10 +31,16 @@ pub struct Geometry {
     pub cells: Vec<Cell>,
     /// One for each placement of a tile, ascending. Any later placement leaves one cell empty.
     pub labels: Vec<Label>,
+    /// The cells that may stay empty, ascending, which is the order of those later placements.
+    pub optional: Vec<CellId>,
     /// For each piece, the budget that limits its copies, if it needs one.
     pub piece_budgets: Vec<Option<BudgetId>>,
     /// The budgets of the tatami rule.
     pub(crate) corners: Range<BudgetId>,
+    /// For each piece, the number of poses before it, and then the number of all.
+    pub(crate) first_poses: Vec<usize>,
+    /// For each pose in that order, what it adds to the tally. It is empty if there is no tally.
+    pub(crate) tallied: Vec<u32>,
     ids: Vec<Option<CellId>>,
 }
 
@@ -46,6 +52,10 @@ impl Geometry {
         for (&cell, id) in cells.iter().zip(0..) {
             ids[region.size().index(cell).expect("a region's cells are in its box")] = Some(id);
         }
+        let mut first_poses = vec![0];
+        tiles.pieces.iter().for_each(|piece| {
+            first_poses.push(first_poses[first_poses.len() - 1] + piece.poses.len())
+        });
         Self {
             region,
             tiles,
@@ -53,6 +63,9 @@ impl Geometry {
             cells,
             labels: Vec::new(),
             piece_budgets: Vec::new(),
+            optional: Vec::new(),
+            first_poses,
+            tallied: Vec::new(),
             corners: 0..0,
             ids,
         }

@@ -20,6 +20,11 @@ pub(crate) struct Positions {
 }
 
 impl Positions {
+    /// The hints of the board's own problem.
+    pub fn new(geometry: Arc<Geometry>) -> Self {
+        Self { geometry, derived: None, orbits: None }
+    }
+
     /// Where each cell lies. One that stands for an orbit lies at its first member.
     pub fn cells(&self) -> &[Cell] {
         self.derived.as_ref().unwrap_or(&self.geometry.cells)

@@ -22,14 +22,15 @@ pub(crate) fn candidates(geometry: &Geometry) -> impl Iterator<Item = Symmetry> 
             let image = moved(geometry, label, motion, poses, flipped.as_ref());
             geometry.labels.binary_search(&image).ok().map(|image| image as u32)
         };
-        Some(Symmetry {
-            cells: geometry
-                .cells
-                .iter()
-                .map(|&cell| geometry.cell_at(motion.apply(cell)))
-                .collect::<Option<_>>()?,
-            placements: geometry.labels.iter().map(placement).collect::<Option<_>>()?,
-        })
+        let cell = |&cell| geometry.cell_at(motion.apply(cell));
+        let cells: Vec<_> = geometry.cells.iter().map(cell).collect::<Option<_>>()?;
+        let slack = |&cell: &u32| {
+            let image = geometry.optional.binary_search(&cells[cell as usize]).ok()?;
+            Some((geometry.labels.len() + image) as u32)
+        };
+        let placements =
+            geometry.labels.iter().map(placement).chain(geometry.optional.iter().map(slack));
+        Some(Symmetry { placements: placements.collect::<Option<_>>()?, cells })
     })
 }
 
@@ -40,7 +41,10 @@ fn pose_images(geometry: &Geometry, turn: Turn) -> Option<PoseImages> {
     for (tile, piece) in pieces.iter().zip(0..) {
         known.extend(tile.poses.iter().zip(0..).map(|(shape, pose)| (shape, (piece, pose))));
     }
-    let role = |piece: usize| pieces[piece].copies;
+    let role = |(piece, pose): (u32, u32)| {
+        let kind = geometry.first_poses[piece as usize] + pose as usize;
+        (pieces[piece as usize].copies, geometry.tallied.get(kind))
+    };
     let images_of = |piece: usize| {
         let poses = &pieces[piece].poses;
         if pieces[piece].copies.max == Some(0) {
@@ -48,7 +52,11 @@ fn pose_images(geometry: &Geometry, turn: Turn) -> Option<PoseImages> {
         }
         let image = |shape: &Shape| known.get(&shape.turned(turn)).copied();
         let images: Vec<(u32, u32)> = poses.iter().map(image).collect::<Option<_>>()?;
-        (role(images[0].0 as usize) == role(piece)).then_some(images)
+        images
+            .iter()
+            .zip(0..)
+            .all(|(&image, pose)| role(image) == role((piece as u32, pose)))
+            .then_some(images)
     };
     (0..pieces.len()).map(images_of).collect()
 }

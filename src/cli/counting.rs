@@ -58,6 +58,7 @@ impl CountingArgs {
             no_memo: self.no_memo,
             modulus: self.modulus.clone(),
             distinct: self.distinct,
+            ..Options::default()
         }
     }
 }

@@ -56,7 +56,11 @@ impl Args {
         let options = self.counting.options();
         options.validate()?;
         let (region, tiles) = self.puzzle.read(context)?;
-        let rules = Rules { tatami: self.counting.tatami, by: Vec::from_iter(self.by.clone()) };
+        let rules = Rules {
+            tatami: self.counting.tatami,
+            by: Vec::from_iter(self.by.clone()),
+            ..Rules::default()
+        };
         let problem = Puzzle::with_rules(&region, &tiles, &rules, &context.control)?;
         if problem.geometry().is_some_and(|geometry| !geometry.areas_can_match()) {
             context.warn(format_args!(

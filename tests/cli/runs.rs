@@ -152,6 +152,8 @@ fn the_frontier_goes_on_from_any_layer_of_any_kind_of_pass() {
 #[test]
 #[cfg(unix)]
 fn a_signal_leaves_a_sound_checkpoint_and_status_130() {
+    use std::os::unix::process::ExitStatusExt;
+
     for signal in ["INT", "TERM"] {
         let folder = tempdir().unwrap();
         let count = "count 12x200 --tiles tetrominoes --checkpoint saved --threads 1";
@@ -159,7 +161,9 @@ fn a_signal_leaves_a_sound_checkpoint_and_status_130() {
         await_save(&mut child, &folder.path().join("saved"), &None);
         let kill = format!("kill -{signal} {}", child.id());
         assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        assert_eq!(child.wait().unwrap().code(), Some(130));
+        // SIGINT is raised again, which a shell shows as 130 too.
+        let status = child.wait().unwrap();
+        assert_eq!(status.code().or(status.signal().map(|signal| 128 + signal)), Some(130));
         run_in(folder.path(), &format!("{count} --mod 7")).fails(2, "differs in --mod");
     }
 }

@@ -161,7 +161,7 @@ impl Reader {
         let region = self.region(point)?;
         let tiles = self.tiles(point, &region)?;
         let by = self.question.by.iter().map(|by| self.fill(by, point)).collect::<Result<_>>()?;
-        let rules = Rules { tatami: self.question.tatami, by };
+        let rules = Rules { tatami: self.question.tatami, by, ..Rules::default() };
         Puzzle::with_rules(&region, &tiles, &rules, &Control::new(u64::MAX))
     }
 }

@@ -3,7 +3,7 @@
 use crate::Geometry;
 
 impl Geometry {
-    /// Whether some allowed numbers of copies have exactly the board's area.
+    /// Whether some allowed numbers of copies have the board's area, less any optional cells.
     pub fn areas_can_match(&self) -> bool {
         let pieces = &self.tiles.pieces;
         let required: u128 = pieces.iter().map(|p| p.area() as u128 * p.copies.min as u128).sum();
@@ -16,6 +16,7 @@ impl Geometry {
                 piece.copies.max.map_or(u32::MAX, |max| max.saturating_sub(piece.copies.min));
             *spare.entry(piece.area()).or_default() += u64::from(more);
         }
+        *spare.entry(1).or_default() += self.optional.len() as u64;
         let mut reachable = vec![false; rest as usize + 1];
         reachable[0] = true;
         for (area, copies) in spare {

@@ -1,146 +1,197 @@
-//! Lays tiles on a region in every way, and turns the rules into budgets and weights.
+//! Turns a board or a cover, and the rules, into a problem.
+//!
+//! First come the placements, each with its piece's limit. Every other rule is then a budget or a
+//! weight, and most are written once for boards and covers alike, over a [`Subject`].
 
 mod area;
+mod board;
+mod fault_free;
+mod given;
+mod subject;
 mod tatami;
+mod weight_file;
+mod worth;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use tilecount_bitboard::limits::MAX_PLACEMENT_CELLS;
-use tilecount_bitboard::{Cell, Copies, Region, Shape, Size, Surface, TileSet, Turn};
-use tilecount_formats::read;
-use tilecount_search::problem::{Budget, Builder, Use};
-use tilecount_search::{Control, Error, Lists, Problem, Result};
+use tilecount_bitboard::{Region, TileSet};
+use tilecount_formats::cover::Cover;
+use tilecount_search::problem::{Budget, BudgetId, Builder, Use};
+use tilecount_search::{Control, Error, Problem, Result};
 
+use crate::axes::{Axes, Axis};
+use crate::cover::{Legend, Lowering};
 use crate::hints::Positions;
-use crate::{Geometry, Label, Rules};
+use crate::{Geometry, Rules};
+use fault_free::Lines;
+use subject::{Selection, Subject};
 use tatami::Corners;
 
-pub(crate) fn lower(
+/// A problem, and how to read its statistics.
+pub(crate) type Lowered = (Problem, Axes);
+
+pub(crate) fn board(
     region: &Region,
     tiles: &TileSet,
     rules: &Rules,
     control: &Control,
-) -> Result<(Problem, Arc<Geometry>)> {
-    check_fit(region, tiles, rules)?;
-    let mut geometry = Geometry::new(region.clone(), tiles.clone(), rules.clone());
-    let keys = geometry.cells.iter().map(|cell| [cell.layer, cell.row, cell.column]);
-    let mut builder = Builder::with_keys(keys.collect())?;
-    let (mut neighbours, mut beside) = (Lists::default(), Vec::new());
-    for &cell in &geometry.cells {
-        beside.extend(region.neighbours(cell).filter_map(|next| geometry.cell_at(next)));
-        beside.sort_unstable();
-        beside.dedup();
-        neighbours.push(beside.drain(..));
-    }
-    builder.neighbours(neighbours);
-    let piece_uses = add_piece_budgets(&geometry, &mut builder)?;
+) -> Result<(Lowered, Arc<Geometry>)> {
+    let _memory = control.reserve(board::check_size(region, tiles, rules)?.bytes())?;
+    let (mut builder, mut geometry) = board::lay(region, tiles, rules, control)?;
+    // Stored files know a problem by its budgets, so their order must stay.
+    let tally = tally(&mut builder, &geometry, rules)?;
+    geometry.tallied =
+        tally.as_ref().map_or(Vec::new(), |(_, selection)| selection.per_kind.clone());
     let corners = rules.tatami.then(|| Corners::new(&geometry, &mut builder)).transpose()?;
-    let has_walls = region.walls().next().is_some();
-    let (mut labels, mut cells, mut uses) = (Vec::new(), Vec::new(), Vec::new());
-    for (tile, piece) in tiles.pieces.iter().zip(0..) {
-        for (shape, pose) in tile.poses.iter().zip(0..) {
-            control.check()?;
-            let origins = origins(region, shape);
-            for origin in (0..origins.volume()).map(|index| origins.cell(index)) {
-                let label = Label { piece, pose, origin };
-                cells.clear();
-                cells.extend(geometry.positions(label).map_while(|at| geometry.cell_at(at)));
-                if cells.len() < shape.area() || has_walls && crosses_wall(region, shape, origin) {
-                    continue;
-                }
-                uses.clone_from(&piece_uses[piece as usize]);
-                uses.extend(corners.iter().flat_map(|all| all.taken_by(shape, origin)));
-                labels.extend(builder.place(&cells, &uses)?.map(|_| label));
+    let lines = rules
+        .fault_free
+        .as_ref()
+        .map(|which| Lines::new(which, &geometry, &mut builder))
+        .transpose()?;
+    geometry.corners = corners.as_ref().map_or(0..0, |corners| corners.ids.clone());
+    if corners.is_some() || lines.is_some() {
+        let is_kept = builder.draw(control, |placement, uses| {
+            if let Some(&label) = geometry.labels.get(placement) {
+                uses.extend(
+                    corners
+                        .iter()
+                        .flat_map(|all| all.taken_by(geometry.shape(label), label.origin)),
+                );
+                uses.extend(lines.iter().flat_map(|all| all.crossed_by(geometry.positions(label))));
             }
-        }
+        })?;
+        geometry.retain(&is_kept);
     }
-    geometry.labels = labels;
-    let is_own = |taken: &&Use| {
-        rules.by.is_empty() || piece_uses.iter().flatten().any(|other| other.budget > taken.budget)
-    };
-    geometry.piece_budgets =
-        piece_uses.iter().map(|uses| uses.iter().find(is_own).map(|taken| taken.budget)).collect();
-    geometry.corners = corners.map_or(0..0, |corners| corners.ids);
+    let axes = apply(&mut builder, &mut geometry, rules, tally, control)?;
     if !geometry.areas_can_match() {
         builder.refute();
     }
     let geometry = Arc::new(geometry);
-    builder.hints(Arc::new(Positions { geometry: geometry.clone(), derived: None, orbits: None }));
-    Ok((builder.finish()?, geometry))
+    builder.hints(Arc::new(Positions::new(geometry.clone())));
+    Ok(((builder.finish()?, axes), geometry))
 }
 
-fn crosses_wall(region: &Region, pose: &Shape, origin: Cell) -> bool {
-    let at = |cell: Cell| region.wrap(origin + cell);
-    pose.cells().iter().any(|&cell| {
-        let mut inside = cell.around().into_iter().filter(|next| pose.cells().contains(next));
-        inside.any(|next| region.has_wall(at(cell), at(next)))
+pub(crate) fn cover(
+    mut cover: Cover,
+    rules: &Rules,
+    control: &Control,
+) -> Result<(Lowered, Legend)> {
+    let geometric = [
+        (rules.tatami, "--tatami"),
+        (rules.fault_free.is_some(), "--fault-free"),
+        (rules.given.is_some(), "--given"),
+    ];
+    refuse_on_cover(&geometric)?;
+    for items in &rules.optional {
+        cover.make_optional(items).map_err(|error| within("--optional", error))?;
+    }
+    let (mut builder, mut legend) = Lowering::new(cover).finish(control)?;
+    let tally = tally(&mut builder, &legend, rules)?;
+    let axes = apply(&mut builder, &mut legend, rules, tally, control)?;
+    Ok(((builder.finish()?, axes), legend))
+}
+
+/// A single `--by` with no other weights is a counter in the state, which needs only one pass.
+fn tally(
+    builder: &mut Builder,
+    subject: &impl Subject,
+    rules: &Rules,
+) -> Result<Option<(BudgetId, Selection)>> {
+    let is_weighted = subject.factors().is_some()
+        || !rules.weight.is_empty()
+        || [&rules.weights, &rules.most, &rules.fewest].iter().any(|option| option.is_some());
+    let [name] = &rules.by[..] else { return Ok(None) };
+    if is_weighted || worth::is_special(name) {
+        return Ok(None);
+    }
+    let selection = subject.select(name).map_err(|error| within("--by", error))?;
+    let budget = builder.budget(Budget::sum(0, selection.most))?;
+    builder.tally(budget);
+    Ok(Some((budget, selection)))
+}
+
+/// Applies the rules that need no geometry.
+fn apply(
+    builder: &mut Builder,
+    subject: &mut impl Subject,
+    rules: &Rules,
+    tally: Option<(BudgetId, Selection)>,
+    control: &Control,
+) -> Result<Axes> {
+    let tallied = tally.as_ref().map(|(_, selection)| Axis::Number(selection.most.into()));
+    let mut sums = Vec::from_iter(tally);
+    for total in &rules.total {
+        let limit = |(name, range)| Ok((subject.select(name)?, parse_range(range)?));
+        let (selection, (min, max)) =
+            split(total, "tiles=11").and_then(limit).map_err(|e| within("--total", e))?;
+        // A limit that the area enforces anyway would only multiply the states.
+        let budget = match (min, max.min(selection.most)) {
+            (0, max) if max == selection.most => continue,
+            (1, max)
+                if max == selection.most
+                    && selection.per_kind.iter().all(|&amount| amount <= 1)
+                    && max > 0 =>
+            {
+                Budget::NEED
+            }
+            (min, max) => Budget::sum(min, max),
+        };
+        sums.push((builder.budget(budget)?, selection));
+    }
+    if !sums.is_empty() {
+        let is_kept = builder.draw(control, |placement, uses| {
+            let drawn = sums.iter().map(|(budget, all)| Use {
+                budget: *budget,
+                amount: subject.amount(all, placement),
+            });
+            uses.extend(drawn.filter(|taken| taken.amount > 0));
+        })?;
+        subject.retain(&is_kept);
+    }
+    if let Some(axis) = tallied {
+        return Ok(Axes { by: vec![axis], is_fewest: false });
+    }
+    let (weights, axes) = worth::of(subject, builder.placement_count(), rules, control)?;
+    builder.weights(weights);
+    Ok(axes)
+}
+
+/// The two sides of `SELECTOR=VALUE`.
+fn split<'a>(text: &'a str, example: &str) -> Result<(&'a str, &'a str)> {
+    let sides = text.rsplit_once('=').map(|(name, value)| (name.trim(), value.trim()));
+    sides.ok_or_else(|| Error::input(format!("'{text}' has no =; write it like {example}")))
+}
+
+/// `3`, `2..5`, `2..` or `..5`, with both ends included.
+fn parse_range(text: &str) -> Result<(u32, u32)> {
+    let end = |digits: &str, open| {
+        if digits.trim().is_empty() { Some(open) } else { digits.trim().parse().ok() }
+    };
+    let range = match text.split_once("..") {
+        Some((min, max)) => end(min, 0).zip(end(max, u32::MAX)),
+        None => text.parse().ok().map(|exact| (exact, exact)),
+    };
+    range.filter(|(min, max)| min <= max).ok_or_else(|| {
+        Error::input(format!(
+            "'{text}' is neither a whole number nor an ascending range such as 2..5"
+        ))
     })
 }
 
-/// Returns what one copy of each piece uses.
-fn add_piece_budgets(geometry: &Geometry, builder: &mut Builder) -> Result<Vec<Vec<Use>>> {
-    let pieces = &geometry.tiles.pieces;
-    let room = |piece: usize| (geometry.cells.len() / pieces[piece].area()) as u32;
-    let mut uses = vec![Vec::new(); pieces.len()];
-    for (piece, tile) in pieces.iter().enumerate() {
-        let Copies { min, max } = tile.copies;
-        let max = max.unwrap_or(u32::MAX).min(room(piece));
-        // A limit that the area enforces anyway would only multiply the states.
-        if min > 0 || max < room(piece) {
-            uses[piece].push(Use { budget: builder.budget(Budget::sum(min, max))?, amount: 1 });
-        }
-    }
-    if let Some(name) = geometry.rules.by.first() {
-        let tallied = read::pieces_named(name, &geometry.tiles, &geometry.region)?;
-        let most = tallied.iter().map(|&piece| room(piece)).max().unwrap_or(0);
-        let allowed = tallied.iter().map(|&piece| pieces[piece].copies.max.unwrap_or(u32::MAX));
-        let budget =
-            builder.budget(Budget::sum(0, most.min(allowed.fold(0, u32::saturating_add))))?;
-        builder.tally(budget);
-        tallied.iter().for_each(|&piece| uses[piece].push(Use { budget, amount: 1 }));
-    }
-    Ok(uses)
-}
-
-/// The box of origins at which `shape` stays within the unjoined sides.
-fn origins(region: &Region, shape: &Shape) -> Size {
-    let (size, surface, far) = (region.size(), region.surface(), shape.far_corner());
-    let side =
-        |len: usize, far: i32, joined| if joined { len } else { len.saturating_sub(far as usize) };
-    Size {
-        rows: side(size.rows, far.row, surface.joins_rows()),
-        columns: side(size.columns, far.column, surface.joins_columns()),
-        layers: side(size.layers, far.layer, false),
+/// Puts the flag or file in front of a complaint about input.
+pub(crate) fn within(place: impl std::fmt::Display, error: Error) -> Error {
+    match error {
+        Error::Input(error) => error.within(place).into(),
+        other => other,
     }
 }
 
-fn check_fit(region: &Region, tiles: &TileSet, rules: &Rules) -> Result<()> {
-    if rules.tatami && region.surface() != Surface::Plane {
-        return Err(Error::input("the tatami rule needs a flat board with no joined edges"));
+/// Fails at the first of these flags that was given.
+pub(crate) fn refuse_on_cover(flags: &[(bool, &str)]) -> Result<()> {
+    match flags.iter().find(|(is_given, _)| *is_given) {
+        Some((_, flag)) => Err(Error::input(format!(
+            "{flag} needs a board on a grid, not a graph or an exact cover"
+        ))),
+        None => Ok(()),
     }
-    let (area, mut total) = (region.area(), 0usize);
-    for piece in &tiles.pieces {
-        for pose in &piece.poses {
-            let places = origins(region, pose).volume().min(area);
-            total = total.saturating_add(places.saturating_mul(pose.area()));
-        }
-        if region.surface().is_twisted() {
-            let poses: HashSet<&Shape> = piece.poses.iter().collect();
-            if !poses.iter().all(|pose| poses.contains(&pose.turned(Turn::FLIP_ROWS))) {
-                return Err(Error::input(format!(
-                    "a twisted join turns {} into its mirror image, which the orientation rule \
-                     forbids; use --orient free",
-                    piece.name
-                )));
-            }
-        }
-    }
-    if total > MAX_PLACEMENT_CELLS {
-        return Err(Error::input(format!(
-            "the placements of these tiles cover about {total} cells in all, past the limit of \
-             {MAX_PLACEMENT_CELLS}"
-        )));
-    }
-    Ok(())
 }

@@ -2,14 +2,15 @@
 //!
 //! Call a cell at a point *alone* if its tile covers none of the other three. Four tiles meet
 //! exactly when three given cells are alone. Two opposite cells are enough to tell, unless some
-//! tile can cover just the other two, which takes a tile that touches itself at a corner.
+//! tile can cover just the other two, which takes a tile that touches itself at a corner. Where
+//! cells may stay empty, all four are watched.
 
 use std::collections::HashMap;
 
-use tilecount_bitboard::{Cell, Shape};
+use tilecount_bitboard::{Cell, Grid, Shape, Surface};
 
-use tilecount_search::Result;
 use tilecount_search::problem::{Budget, BudgetId, Builder, Use};
+use tilecount_search::{Error, Result};
 
 use crate::Geometry;
 
@@ -26,12 +27,23 @@ pub(super) struct Corners {
 
 impl Corners {
     pub(super) fn new(geometry: &Geometry, builder: &mut Builder) -> Result<Self> {
+        if (geometry.region.grid(), geometry.region.surface()) != (Grid::Square, Surface::Plane) {
+            return Err(Error::input(
+                "the tatami rule needs a flat board of squares with no joined edges",
+            ));
+        }
         let touches_itself = |shape: &Shape| {
             let mut points = shape.cells().iter().map(|&cell| cell - AT_POINT[2]);
             points.any(|point| covered_at(shape, point) == [false, false, true, true])
         };
         let mut poses = geometry.tiles.pieces.iter().flat_map(|piece| &piece.poses);
-        let watched = if poses.any(touches_itself) { 3 } else { 2 };
+        let watched = if !geometry.optional.is_empty() {
+            4
+        } else if poses.any(touches_itself) {
+            3
+        } else {
+            2
+        };
         let region = &geometry.region;
         let points = region.cells().filter(|&at| AT_POINT.iter().all(|&c| region.contains(at + c)));
         let add = |point| Ok((point, builder.budget(Budget::sum(0, watched as u32 - 1))?));

@@ -121,7 +121,7 @@ fn tallies_and_the_tatami_rule_agree_with_filtering_a_list() {
         let problem = Puzzle::with_rules(
             &region,
             &tiles,
-            &Rules { tatami, by: vec![tiles.pieces[0].name.clone()] },
+            &Rules { tatami, by: vec![tiles.pieces[0].name.clone()], ..Rules::default() },
             &control(),
         )
         .unwrap();

@@ -1,14 +1,15 @@
-//! Chooses an engine. The choice depends on the problem alone, never on the clock or the machine.
+//! Chooses an engine. The choice rests on the problem and on counted work, not on the clock.
 
-use super::Method;
-use crate::determinant::{self, Kasteleyn};
+use std::borrow::Cow;
+
+use num_bigint::BigUint;
+
+use super::{Engine, Method, Options, cost};
+use crate::determinant::Kasteleyn;
 use crate::frontier::Index;
 use crate::order::Order;
 use crate::problem::Budget;
 use crate::{Control, Error, Problem, Result, dfs};
-
-/// The frontier engine passes about this many states a second on one thread.
-const STATES_PER_SECOND: f64 = 5e8;
 
 /// Below either of these, setting up another engine would not pay.
 const NEGLIGIBLE_SECONDS: f64 = 2e-4;
@@ -22,37 +23,97 @@ const MANY_SINGLE_PIECES: usize = 5;
 const RIGID_SOLID: f64 = 0.1;
 const RIGID_FLAT: f64 = -0.15;
 
-/// The diagram operations that a doubtful index gets before the search is sized up.
-const FIRST_PATIENCE: u64 = 1 << 17;
+/// The diagram operations that a doubtful index gets before the search is sized up: about 3 ms.
+const FIRST_INDEX_WORK: u64 = 1 << 17;
 
-/// The most that the index of a rigid flat problem gets before the search takes over.
-const RIGID_PATIENCE: u64 = 1 << 22;
+/// The most that the index of a rigid flat problem gets before the search takes over: 0.1 s.
+const RIGID_INDEX_WORK: u64 = 1 << 22;
 
-/// A search that looks smaller than this is well estimated, and ends within a tenth of a second.
+/// A search that looks smaller than this is tried on the spot. It should take a tenth of a second.
 const SMALL_SEARCH: f64 = 5e5;
 
-pub(super) fn choose(problem: &Problem, order: Option<Order>, control: &Control) -> Result<Method> {
+/// A search that passes this many times its forecast has refuted the sample.
+const OVERRUN: f64 = 8.0;
+
+/// The range of nodes after which a longer search gives the index a second turn. The search then
+/// starts again if that fails, so the least is about a second and the most under a minute.
+const SECOND_TURN: [f64; 2] = [(1 << 24) as f64, (1 << 28) as f64];
+
+/// Past this many states in a layer, with a counter for the tally in each, it pays to interpolate
+/// the tally. That takes a pass for each of its values, but no more memory than the plain count.
+const MOST_TALLIED_STATES: f64 = 1e7;
+
+/// A method, and what was learnt on the way to it.
+pub(crate) struct Choice {
+    pub method: Method,
+    /// The plain count, if a trial of the search finished.
+    pub trial: Option<(BigUint, dfs::Stats)>,
+    /// The nodes after which a search should give the index [`second_turn`].
+    pub node_limit: Option<u64>,
+}
+
+impl From<Method> for Choice {
+    fn from(method: Method) -> Self {
+        Self { method, trial: None, node_limit: None }
+    }
+}
+
+/// The problem as the engines should see it: with its tally as a statistic, where that is better.
+pub(crate) fn prepared<'a>(
+    problem: &'a Problem,
+    options: &Options,
+    control: &Control,
+) -> Result<Cow<'a, Problem>> {
+    let keeps_tally = match options.forced_engine() {
+        _ if problem.tally().is_none() => true,
+        _ if !problem.weights().is_plain() => false,
+        Some(Engine::Dfs) => true,
+        Some(Engine::Determinant) => false,
+        Some(Engine::Frontier) | None => {
+            let layer =
+                Order::ranked(problem, control)?[0].0.exp2() / problem.cell_count().max(1) as f64;
+            // About a quarter of the values occur in any one layer.
+            layer * problem.tally_values() as f64 / 4.0 <= MOST_TALLIED_STATES
+        }
+    };
+    Ok(if keeps_tally { Cow::Borrowed(problem) } else { problem.with_tally_as_statistic() })
+}
+
+/// An index that takes more than `most_work` operations is given up, with [`Error::Declined`].
+pub(super) fn choose(
+    problem: &Problem,
+    order: Option<Order>,
+    most_work: u64,
+    control: &Control,
+) -> Result<Choice> {
     if problem.is_refuted() {
-        return Ok(Method::AreasDiffer);
+        return Ok(Method::AreasDiffer.into());
     }
     let mut search = dfs::Options { order: order.clone(), ..Default::default() };
     let (entropy, is_solid) = (entropy(problem), problem.hints().is_solid());
     if single_pieces(problem) >= MANY_SINGLE_PIECES || is_solid && entropy < RIGID_SOLID {
-        return Ok(Method::Dfs(search));
+        return Ok(Method::Dfs(search).into());
     }
     let is_free = order.is_none();
-    let candidates = order.map_or_else(|| Order::candidates(problem), |order| vec![(0.0, order)]);
-    let seconds = candidates[0].0.exp2() / STATES_PER_SECOND;
+    let candidates = candidates(problem, order, control)?;
+    let seconds = |bits| cost::frontier_seconds(candidates[0].0.exp2(), bits);
     let negligible =
         NEGLIGIBLE_SECONDS.max(NEGLIGIBLE_SECONDS_A_CELL * problem.cell_count() as f64);
-    if is_free && seconds > negligible && determinant::applies(problem).is_ok() {
-        let matrix = Kasteleyn::new(problem, control)?;
-        if matrix.seconds() < seconds * (1.0 + matrix.bits() as f64 / 256.0) {
-            return Ok(Method::Determinant(Box::new(matrix)));
-        }
-    }
-    let index = |patience| match Index::best_within(problem, candidates.clone(), patience, control)
+    // Interpolation takes as many passes on either engine, so the comparison holds for it too.
+    if is_free
+        && seconds(0) > negligible
+        && let Some(matrix) = Kasteleyn::if_applicable(problem, control)?
+        && matrix.seconds() < seconds(matrix.bits())
     {
+        return Ok(Method::Determinant(Box::new(matrix)).into());
+    }
+    let index = |work: u64| match Index::best_within(
+        problem,
+        candidates.clone(),
+        work.min(most_work),
+        control,
+    ) {
+        Ok(None) if work > most_work => Err(too_much_work()),
         // The plan has too many moves.
         Err(Error::Declined(_)) => Ok(None),
         outcome => outcome,
@@ -61,10 +122,10 @@ pub(super) fn choose(problem: &Problem, order: Option<Order>, control: &Control)
     // it takes a search for each of its values.
     let is_rigid = entropy < RIGID_FLAT;
     if !is_rigid && (problem.budgets().is_empty() || problem.tally().is_some()) {
-        return Ok(index(u64::MAX)?.map_or(Method::Dfs(search), Method::from));
+        return Ok(index(u64::MAX)?.map_or(Method::Dfs(search), Method::from).into());
     }
-    if let Some(index) = index(FIRST_PATIENCE)? {
-        return Ok(index.into());
+    if let Some(index) = index(FIRST_INDEX_WORK)? {
+        return Ok(Method::from(index).into());
     }
     let mut nodes = search_size(problem, &search, control)?;
     if is_rigid
@@ -78,11 +139,52 @@ pub(super) fn choose(problem: &Problem, order: Option<Order>, control: &Control)
             (nodes, search) = (fewer, other);
         }
     }
-    // On rigid problems the estimate is too high by about this factor.
-    let patience = if is_rigid { RIGID_PATIENCE.min((nodes / 8.0) as u64) } else { u64::MAX };
-    let is_worth_trying = nodes > SMALL_SEARCH && patience > FIRST_PATIENCE;
-    let found = if is_worth_trying { index(patience)? } else { None };
-    Ok(found.map_or(Method::Dfs(search), Method::from))
+    if nodes <= SMALL_SEARCH {
+        let node_limit = Some((OVERRUN * nodes.max(SMALL_SEARCH / OVERRUN)) as u64);
+        match dfs::count(problem, &dfs::Options { node_limit, ..search.clone() }, control) {
+            Err(Error::Declined(_)) => nodes = f64::INFINITY,
+            trial => return Ok(Choice { trial: Some(trial?), ..Method::Dfs(search).into() }),
+        }
+    }
+    // On rigid problems the forecast is too high by about this factor.
+    let work = if is_rigid { RIGID_INDEX_WORK.min((nodes / 8.0) as u64) } else { u64::MAX };
+    if work > FIRST_INDEX_WORK
+        && let Some(index) = index(work)?
+    {
+        return Ok(Method::from(index).into());
+    }
+    let node_limit =
+        is_rigid.then(|| (OVERRUN * nodes).clamp(SECOND_TURN[0], SECOND_TURN[1]) as u64);
+    Ok(Choice { node_limit, ..Method::Dfs(search).into() })
+}
+
+/// The index, if it can be built and passed in about the time that so many `nodes` of a search took.
+pub(super) fn second_turn(
+    problem: &Problem,
+    order: Option<Order>,
+    nodes: u64,
+    control: &Control,
+) -> Result<Option<Index>> {
+    /// The search has not ended, so a count that is surely done in this many times as long is better.
+    const SURE_THING: f64 = 100.0;
+    let affordable = SURE_THING * nodes as f64 / cost::NODES_PER_SECOND;
+    match Index::best_within(problem, candidates(problem, order, control)?, nodes, control) {
+        Err(Error::Declined(_) | Error::Memory { .. }) => Ok(None),
+        index => Ok(index?.filter(|index| cost::frontier_seconds(index.states(), 0) < affordable)),
+    }
+}
+
+/// The order that was asked for, or all that are worth a try.
+pub(super) fn candidates(
+    problem: &Problem,
+    order: Option<Order>,
+    control: &Control,
+) -> Result<Vec<(f64, Order)>> {
+    order.map_or_else(|| Order::ranked(problem, control), |order| Ok(vec![(0.0, order)]))
+}
+
+pub(super) fn too_much_work() -> Error {
+    Error::declined("the index takes more work than it was allowed")
 }
 
 /// The states that the search is expected to visit, or infinity if that cannot be told.

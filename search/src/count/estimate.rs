@@ -1,16 +1,18 @@
 //! What a count would cost, without running it.
 
+use std::time::Instant;
+
 use serde::Serialize;
 
-use super::{Engine, Method, Options};
+use super::auto::{self, Choice};
+use super::cost::NODES_PER_SECOND;
+use super::{Answer, Engine, Method, Options, prepared, sum_terms};
 use crate::frontier::{Arithmetic, Route};
 use crate::{Control, Problem, Result, dfs};
 
-/// Nodes that one thread of the depth-first search visits in a second.
-const NODES_PER_SECOND: f64 = 1e7;
-
 /// A forecast. Times assume a current desktop processor.
 #[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Estimate {
     /// The engine that would run, or `None` if the areas settle the count.
     pub engine: Option<Engine>,
@@ -24,21 +26,67 @@ pub struct Estimate {
     pub memory_bytes: Option<f64>,
     /// On the current threads.
     pub seconds: f64,
+    /// Whether the forecast could not see the whole work, which may then be far longer.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_lower_bound: bool,
 }
 
-/// Chooses as [`count`](super::count) would, and forecasts the count of the whole board.
+/// The operations that a forecast spends on an index before it gives up: about three seconds.
+const MOST_INDEX_WORK: u64 = 1 << 27;
+
+/// Chooses as a count would, and forecasts all of it: the index, and each symmetry's term. The
+/// engine and the states are those of the whole board.
 pub fn estimate(problem: &Problem, options: &Options, control: &Control) -> Result<Estimate> {
-    options.validate()?;
-    let method = Method::choose(problem, options, control)?;
+    let mut total: Option<Estimate> = None;
+    sum_terms(problem, options, control, &mut |term, options, control| {
+        let term = estimate_term(&*prepared(term, options, control)?, options, control)?;
+        // With no engine for the whole board, the other terms are not looked at.
+        let answer =
+            Answer { engine: term.engine.filter(|_| !term.is_lower_bound), ..Answer::default() };
+        match &mut total {
+            None => total = Some(term),
+            Some(total) => {
+                total.seconds += term.seconds;
+                total.is_lower_bound |= term.is_lower_bound;
+                total.memory_bytes =
+                    total.memory_bytes.into_iter().chain(term.memory_bytes).reduce(f64::max);
+            }
+        }
+        Ok(answer)
+    })?;
+    Ok(total.expect("the whole board is always a term"))
+}
+
+fn estimate_term(problem: &Problem, options: &Options, control: &Control) -> Result<Estimate> {
+    // The count would set its engine up in just the same way.
+    let started = Instant::now();
+    let choice = Method::choose_within(problem, options, MOST_INDEX_WORK, control);
+    let set_up = started.elapsed().as_secs_f64();
+    let Choice { method, trial, .. } = match choice {
+        Err(error) if error == auto::too_much_work() => {
+            let engine = Some(Engine::Frontier);
+            return Ok(Estimate {
+                engine,
+                seconds: set_up,
+                is_lower_bound: true,
+                ..Default::default()
+            });
+        }
+        choice => choice?,
+    };
     let mut estimate =
         Estimate { engine: method.engine(), order: method.order(), ..Default::default() };
-    match &method {
-        Method::AreasDiffer => {}
-        Method::Dfs(options) => {
-            let nodes = dfs::estimate(problem, options, control)?.nodes;
+    match (&method, trial) {
+        (Method::AreasDiffer, _) => {}
+        (_, Some((_, searched))) => estimate.states = Some(searched.nodes as f64),
+        (Method::Dfs(search), None) => {
+            let sample = dfs::estimate(problem, search, control)?;
+            let nodes = sample.nodes * problem.tally_values() as f64;
             (estimate.states, estimate.seconds) = (Some(nodes), nodes / NODES_PER_SECOND);
+            // A sample that dies out early makes any search look short.
+            estimate.is_lower_bound = !sample.is_exhaustive && estimate.seconds < 1.0;
         }
-        Method::Frontier(index) => {
+        (Method::Frontier(index), _) => {
             let available = control.available();
             let first = index.arithmetic_for(options.modulus.as_ref());
             let (mut route, mut passes) = (Route::new(index, first, available), 1);
@@ -51,8 +99,10 @@ pub fn estimate(problem: &Problem, options: &Options, control: &Control) -> Resu
             estimate.memory_bytes = Some(route.memory + (control.budget() - available) as f64);
             estimate.seconds = passes as f64 * route.seconds();
         }
-        Method::Determinant(matrix) => estimate.seconds = matrix.seconds(),
+        (Method::Determinant(matrix), _) => estimate.seconds = matrix.seconds(),
     }
-    estimate.seconds /= rayon::current_num_threads() as f64;
+    // How many passes a weighted sum takes is known only after the first few.
+    estimate.is_lower_bound |= !problem.weights().is_plain() && method.engine().is_some();
+    estimate.seconds = set_up + estimate.seconds / rayon::current_num_threads() as f64;
     Ok(estimate)
 }

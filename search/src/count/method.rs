@@ -2,15 +2,15 @@
 
 use num_bigint::BigUint;
 
-use super::{Counted, Engine, Options, Stats, auto, total};
+use super::auto::Choice;
+use super::{Answer, Engine, Options, Stats, auto, plain_sums};
 use crate::determinant::Kasteleyn;
 use crate::frontier::Index;
-use crate::order::Order;
-use crate::{Control, Problem, Result, dfs};
+use crate::{Control, Error, Problem, Result, dfs, weighted};
 
 /// An engine that is set up for one problem.
 pub enum Method {
-    /// No numbers of tiles add up to the board's area.
+    /// The problem is refuted: no numbers of tiles add up to the board's area.
     AreasDiffer,
     /// Depth-first search.
     Dfs(dfs::Options),
@@ -23,21 +23,35 @@ pub enum Method {
 impl Method {
     /// Sets up the engine that `options` ask for, or the one that looks quickest.
     pub fn choose(problem: &Problem, options: &Options, control: &Control) -> Result<Self> {
-        let order = options.scan.map(|scan| Order::new(problem, scan));
-        match (options.forced_engine(), order) {
-            (None, order) => auto::choose(problem, order, control),
-            (Some(Engine::Dfs), order) => {
+        Ok(Self::choose_within(problem, options, u64::MAX, control)?.method)
+    }
+
+    /// The same, declining if an index takes more than `most_work` operations.
+    pub(super) fn choose_within(
+        problem: &Problem,
+        options: &Options,
+        most_work: u64,
+        control: &Control,
+    ) -> Result<Choice> {
+        let order = options.order(problem, control)?;
+        let method = match options.forced_engine() {
+            None => return auto::choose(problem, order, most_work, control),
+            Some(Engine::Dfs) => {
                 let Options { rules, no_memo, .. } = *options;
-                Ok(Self::Dfs(dfs::Options { rules, no_memo, order, ..Default::default() }))
+                let colourings = options.colourings.clone();
+                Self::Dfs(dfs::Options { rules, no_memo, order, colourings, ..Default::default() })
             }
-            (Some(Engine::Frontier), Some(order)) => {
-                Index::new(problem, order, control).map(Self::from)
+            Some(Engine::Frontier) => {
+                let candidates = auto::candidates(problem, order, control)?;
+                Index::best_within(problem, candidates, most_work, control)?
+                    .ok_or_else(auto::too_much_work)?
+                    .into()
             }
-            (Some(Engine::Frontier), None) => Index::best(problem, control).map(Self::from),
-            (Some(Engine::Determinant), _) => {
-                Ok(Self::Determinant(Kasteleyn::new(problem, control)?.into()))
+            Some(Engine::Determinant) => {
+                Self::Determinant(Kasteleyn::new(problem, control)?.into())
             }
-        }
+        };
+        Ok(method.into())
     }
 
     /// `None` if no engine is needed.
@@ -59,16 +73,20 @@ impl Method {
         }
     }
 
-    /// Counts the problem that this was chosen for.
+    /// Counts the problem that this was chosen for, all at once. Under a modulus the sums may be
+    /// any that have the right remainders.
     pub fn run(
         &self,
         problem: &Problem,
         modulus: Option<&BigUint>,
         control: &Control,
-    ) -> Result<Counted> {
+    ) -> Result<Answer> {
         let mut searched = dfs::Stats::default();
-        let by = match self {
+        let counts = match self {
             Self::AreasDiffer => Vec::new(),
+            _ if !problem.weights().is_plain() => {
+                return Ok(self.answer(weighted::sums(problem, self, control)?, searched));
+            }
             Self::Dfs(options) => {
                 let options = dfs::Options { modulus: modulus.cloned(), ..options.clone() };
                 let values = problem.tally_values();
@@ -84,22 +102,14 @@ impl Method {
             Self::Frontier(index) => index.count(modulus, control)?,
             Self::Determinant(matrix) => vec![matrix.count(control)?],
         };
-        Ok(self.counted(problem, by, modulus, searched))
+        Ok(self.answer(plain_sums(counts, problem.tally().is_some()), searched))
     }
 
-    /// Puts together the result of this method, from the counts by tally and any search's counters.
-    pub fn counted(
-        &self,
-        problem: &Problem,
-        mut by: Vec<BigUint>,
-        modulus: Option<&BigUint>,
-        searched: dfs::Stats,
-    ) -> Counted {
-        by.resize(problem.tally_values(), BigUint::ZERO);
-        modulus.inspect(|&modulus| by.iter_mut().for_each(|count| *count %= modulus));
+    /// The result of this method, from its sums and any search's counters.
+    pub(crate) fn answer(&self, sums: weighted::Sums, searched: dfs::Stats) -> Answer {
         let stats = match self {
-            Self::AreasDiffer => Stats::None {},
-            Self::Dfs(_) => Stats::Dfs(searched),
+            Self::Dfs(_) if searched != dfs::Stats::default() => Stats::Dfs(searched),
+            Self::AreasDiffer | Self::Dfs(_) => Stats::None {},
             Self::Frontier(index) => Stats::Frontier {
                 states: index.states() as u64,
                 widest_layer: index.widest() as u64,
@@ -107,14 +117,46 @@ impl Method {
             },
             Self::Determinant(matrix) => Stats::Determinant { bound_bits: matrix.bits() },
         };
-        Counted {
-            total: total(&by, modulus),
-            by,
+        Answer {
+            sums,
             engine: self.engine(),
             order: self.order(),
             stats,
+            spare_prime_agrees: false,
         }
     }
+}
+
+/// Counts one problem's tilings all at once, and tells `started` each method that it starts.
+pub(crate) fn answer_term(
+    problem: &Problem,
+    options: &Options,
+    control: &Control,
+    started: &mut dyn FnMut(&Method),
+) -> Result<Answer> {
+    let (problem, modulus) =
+        (&*auto::prepared(problem, options, control)?, options.modulus.as_ref());
+    let Choice { mut method, trial, node_limit } =
+        Method::choose_within(problem, options, u64::MAX, control)?;
+    started(&method);
+    if let Some((count, searched)) = trial.filter(|_| problem.weights().is_plain()) {
+        return Ok(method.answer(plain_sums(vec![count], false), searched));
+    }
+    if let (Method::Dfs(search), Some(nodes)) = (&method, node_limit) {
+        match Method::Dfs(dfs::Options { node_limit, ..search.clone() })
+            .run(problem, modulus, control)
+        {
+            Err(Error::Declined(_)) => {}
+            outcome => return outcome,
+        }
+        if let Some(index) =
+            auto::second_turn(problem, options.order(problem, control)?, nodes, control)?
+        {
+            method = index.into();
+            started(&method);
+        }
+    }
+    method.run(problem, modulus, control)
 }
 
 impl From<Index> for Method {

@@ -6,9 +6,9 @@ use std::str::FromStr;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use crate::dfs::RuleSet;
-use crate::order::Scan;
-use crate::{Error, Result};
+use crate::dfs::Pruning;
+use crate::order::{Order, Scan};
+use crate::{Control, Error, Problem, Result};
 
 /// A way to count. The three share no counting code, so their agreement is evidence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,7 +18,7 @@ pub enum Engine {
     Dfs,
     /// A layer of states at a time.
     Frontier,
-    /// Kasteleyn's determinant, for dominoes on a flat region.
+    /// Kasteleyn's determinant, for two-cell tiles on a plane graph or a surface.
     Determinant,
 }
 
@@ -63,9 +63,11 @@ pub struct Options {
     /// The scan order.
     pub scan: Option<Scan>,
     /// The pruning rules, which imply [`Engine::Dfs`].
-    pub rules: Option<RuleSet>,
+    pub rules: Option<Pruning>,
     /// Search with no memo, which implies [`Engine::Dfs`].
     pub no_memo: bool,
+    /// Further colourings for the `parity` rule, each a colour for every cell. They imply it too.
+    pub colourings: Vec<Vec<i64>>,
     /// Give the remainder by this number.
     pub modulus: Option<BigUint>,
     /// Count classes under the board's symmetries.
@@ -79,9 +81,11 @@ impl Options {
             _ if self.modulus == Some(BigUint::ZERO) => {
                 Err(Error::input("the modulus must be at least 1"))
             }
-            Some(engine) if engine != Engine::Dfs && self.tunes_dfs() => Err(Error::input(
-                format!("--prune and --no-memo belong to the dfs engine, not to {engine}"),
-            )),
+            Some(engine) if engine != Engine::Dfs && self.tunes_dfs() => {
+                Err(Error::input(format!(
+                    "--prune, --colouring and --no-memo belong to the dfs engine, not to {engine}"
+                )))
+            }
             Some(Engine::Determinant) if self.scan.is_some() => {
                 Err(Error::input("the determinant engine has no scan, so it takes no --order"))
             }
@@ -94,7 +98,12 @@ impl Options {
         self.engine.or(self.tunes_dfs().then_some(Engine::Dfs))
     }
 
+    /// The order that is named.
+    pub(super) fn order(&self, problem: &Problem, control: &Control) -> Result<Option<Order>> {
+        self.scan.map(|scan| Order::by(problem, scan, control)).transpose()
+    }
+
     fn tunes_dfs(&self) -> bool {
-        self.rules.is_some() || self.no_memo
+        self.rules.is_some() || self.no_memo || !self.colourings.is_empty()
     }
 }

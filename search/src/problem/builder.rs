@@ -6,7 +6,7 @@ use super::{
     Budget, BudgetId, BudgetKind, CellId, CellKey, Hints, NoHints, PlacementId, Problem, Use,
     Weights,
 };
-use crate::{Error, Lists, Result};
+use crate::{Control, Error, Lists, Result};
 
 /// The most cells, budgets or entries in all placements together. Ids have 32 bits, and engines
 /// keep the highest values as marks.
@@ -84,6 +84,31 @@ impl Builder {
         self.problem.covers.push(self.cells.iter().copied());
         self.problem.uses.push(self.uses.iter().copied());
         Ok(Some(placement))
+    }
+
+    /// The number of placements so far.
+    pub fn placement_count(&self) -> usize {
+        self.problem.covers.len()
+    }
+
+    /// Lets `more` add to the uses of each placement so far. Those that then break a budget on their
+    /// own are left out, and the rest move up. It returns whether each was kept.
+    pub fn draw(
+        &mut self,
+        control: &Control,
+        mut more: impl FnMut(usize, &mut Vec<Use>),
+    ) -> Result<Vec<bool>> {
+        let covers = std::mem::take(&mut self.problem.covers);
+        let (before, mut uses) = (std::mem::take(&mut self.problem.uses), Vec::new());
+        let again = |placement: usize| {
+            if placement.is_multiple_of(4096) {
+                control.check()?;
+            }
+            before[placement].clone_into(&mut uses);
+            more(placement, &mut uses);
+            Ok(self.place(&covers[placement], &uses)?.is_some())
+        };
+        (0..covers.len()).map(again).collect()
     }
 
     /// Tells tilings apart by the final total of `budget`, a sum that may end at 0.

@@ -55,6 +55,11 @@ impl Weights {
         self.factors.is_none() && self.sums().next().is_none()
     }
 
+    /// Whether no factor is a fraction.
+    pub fn has_whole_factors(&self) -> bool {
+        self.factors.iter().flat_map(Factors::values).all(BigRational::is_integer)
+    }
+
     /// The statistics, and then the objective.
     pub fn sums(&self) -> impl Iterator<Item = &Statistic> {
         self.statistics.iter().chain(&self.objective)

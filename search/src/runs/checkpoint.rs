@@ -11,12 +11,11 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::passes::Unit;
-use super::record::Record;
+use super::record::{Record, VERSION};
 use crate::frontier::{Arithmetic, Index, Pass, SavedPass};
 use crate::{Control, Error, Result, files};
 
 const MAGIC: &str = "tilecount-checkpoint ";
-const VERSION: u64 = 1;
 
 /// Between these, the interval is a quarter of the time since the start: little is ever at risk.
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(20);
@@ -37,6 +36,7 @@ struct Header<R> {
 
 pub(super) struct Checkpoint {
     path: PathBuf,
+    _lock: files::Lock,
     started: Instant,
     last_save: Instant,
     last_cost: Duration,
@@ -51,9 +51,16 @@ pub(super) struct StoredPass {
 }
 
 impl Checkpoint {
-    pub fn new(path: &Path) -> Self {
-        let now = Instant::now();
-        Self { path: path.into(), started: now, last_save: now, last_cost: Duration::ZERO }
+    /// Fails if another run has the file.
+    pub fn new(path: &Path) -> Result<Self> {
+        let (_lock, now) = (files::Lock::new(path)?, Instant::now());
+        Ok(Self {
+            path: path.into(),
+            _lock,
+            started: now,
+            last_save: now,
+            last_cost: Duration::ZERO,
+        })
     }
 
     /// An error that names the file.
@@ -74,7 +81,7 @@ impl Checkpoint {
         input.by_ref().take(64).read_until(b'\n', &mut line).map_err(failed)?;
         let version = str::from_utf8(&line).ok().and_then(|line| line.strip_prefix(MAGIC));
         match version.and_then(|version| version.trim_end().parse().ok()) {
-            Some(VERSION) => self.verify(&mut input, control)?,
+            Some(1..=VERSION) => self.verify(&mut input, control)?,
             Some(0) | None => return Err(foreign()),
             Some(_) => return Err(self.refusal("was written by a newer tilecount")),
         }
@@ -118,7 +125,7 @@ impl Checkpoint {
         let header = Header { record, pass: pass.map(|(unit, pass)| (unit, pass.describe())) };
         let outcome = files::replace(&self.path, |out| {
             let mut summed = Summed::new(&mut *out);
-            writeln!(summed, "{MAGIC}{VERSION}\n{}", serde_json::to_string(&header)?)?;
+            writeln!(summed, "{MAGIC}{}\n{}", record.version(), serde_json::to_string(&header)?)?;
             pass.map_or(Ok(()), |(_, pass)| pass.write(&mut summed))?;
             let checksum = summed.hasher.finalize();
             out.write_all(&checksum.to_le_bytes())

@@ -2,9 +2,10 @@
 
 use super::term::Division;
 use super::{Shard, spare};
-use crate::count::{Engine, Method, Options};
+use crate::count::{Method, Options};
 use crate::frontier::{Arithmetic, Index};
-use crate::{Control, Problem, Result, determinant, dfs};
+use crate::weighted::Plan;
+use crate::{Control, Error, Problem, Result, dfs};
 
 /// The least number of subtrees of the whole board, and of the far smaller problem of a symmetry.
 const SUBTREES: [usize; 2] = [1024, 16];
@@ -25,12 +26,10 @@ pub(super) fn choose(
     if shard.is_none() {
         return Method::choose(problem, options, control);
     }
-    // Left to itself, `auto` would weigh the determinant by this processor's vector lanes.
-    let is_free = options.forced_engine().is_none() && options.scan.is_none();
-    let is_determinant = is_free && determinant::applies(problem).is_ok();
-    let engine = if is_determinant { Some(Engine::Determinant) } else { options.engine };
-    let options = Options { engine, ..options.clone() };
-    control.without_refusals(|| Method::choose(problem, &options, control))
+    // A trial of the search visits the same nodes from run to run only on one thread.
+    let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build();
+    let alone = alone.map_err(|error| Error::Io(format!("cannot start a thread: {error}")))?;
+    alone.install(|| control.without_refusals(|| Method::choose(problem, options, control)))
 }
 
 pub(super) fn divide(
@@ -43,6 +42,11 @@ pub(super) fn divide(
 ) -> Result<Division> {
     Ok(match method {
         Method::AreasDiffer => Division::None,
+        _ if !problem.weights().is_plain() => Division::Weighted {
+            by: method.engine().expect("only a refuted problem has no engine"),
+            order: method.order().map(Into::into),
+            plan: Plan::new(problem, method, control)?,
+        },
         Method::Frontier(index) => Division::Frontier {
             order: index.order().name.into(),
             primes: shard.map_or(Vec::new(), |_| shared_primes(index, options)),

@@ -1,74 +1,81 @@
 //! Counts again by a route that shares as little as it can afford with the first.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use num_bigint::BigUint;
+use num_traits::Zero;
 
-use crate::count::{self, Counted, Engine, Method, Options, Stats};
-use crate::determinant::{self, Kasteleyn};
+use crate::count::{self, Answer, Engine, Method, Options, Stats, plain_sums};
+use crate::determinant::Kasteleyn;
 use crate::frontier::{Arithmetic, Index};
 use crate::order::Order;
 use crate::problem::NoHints;
+use crate::weighted::Sums;
 use crate::{Control, Error, Problem, Result, dfs, residues};
 
-/// The search stands in for the frontier engine if it looks no larger than this.
+/// The search stands in for the frontier engine if it looks no larger than this: two seconds' work.
 const AFFORDABLE_NODES: f64 = 2e7;
-
-/// Its estimate is rough, so it is given up after this long.
-const SEARCH_PATIENCE: Duration = Duration::from_secs(15);
 
 /// The frontier engine stands in for the determinant up to this many states, as a logarithm.
 const AFFORDABLE_STATES_LOG2: f64 = 29.0;
 
 /// Operations that an index may take however small the first search was.
-const INDEX_PATIENCE: u64 = 1 << 22;
+const INDEX_WORK: u64 = 1 << 22;
 
-/// Counts again what [`count::count`] gave as `first`, and names the route taken: another engine
-/// if one is affordable, or else another scan order and other primes. A difference is an
-/// [`Error::Check`].
-pub fn double_check(
+/// Counts again what gave `first`, and names the route taken: another engine if one is affordable,
+/// or else another scan order and other primes. A difference is an [`Error::Check`].
+pub fn recount(
     problem: &Problem,
     options: &Options,
-    first: &Counted,
+    first: &Answer,
     control: &Control,
 ) -> Result<String> {
     let mut route = None;
-    let second = count::count_with(problem, options, control, &mut |term, options, control| {
+    let second = count::sum_terms(problem, options, control, &mut |term, options, control| {
+        let term = count::prepared(term, options, control)?;
         // Only the whole board's route is on record, so the others are chosen again.
         let taken = match route {
-            None => first.clone(),
-            Some(_) => Method::choose(term, options, control)?.counted(
-                term,
-                Vec::new(),
-                None,
-                Default::default(),
-            ),
+            None => Answer { sums: Sums::default(), ..first.clone() },
+            Some(_) => {
+                Method::choose(&term, options, control)?.answer(Sums::default(), Default::default())
+            }
         };
         let modulus = options.modulus.as_ref();
-        let (by, name) = Recount { problem: term, taken: &taken, modulus, control }.run()?;
+        let (sums, name) = Recount { problem: &term, taken: &taken, modulus, control }.run()?;
         route.get_or_insert(name);
-        let counted = Method::AreasDiffer.counted(term, by, modulus, Default::default());
-        Ok(Counted { engine: taken.engine, ..counted })
+        Ok(Answer { sums, ..taken })
     })?;
     let route = route.expect("the whole board is always counted");
-    let mut pairs = first.by.iter().zip(&second.by).chain([(&first.total, &second.total)]);
-    match pairs.find(|(first, second)| first != second) {
+    match difference(&first.sums, &second.sums) {
         None => Ok(route),
-        Some((first, second)) => Err(Error::Check(format!(
+        Some([first, second]) => Err(Error::Check(format!(
             "the double check FAILED: the first count gave {first}, and the second ({route}) gave \
              {second}; trust neither"
         ))),
     }
 }
 
-/// The counts by tally, and the route that led to them.
-type Found = (Vec<BigUint>, String);
+fn difference(first: &Sums, second: &Sums) -> Option<[String; 2]> {
+    if first.optimum != second.optimum {
+        let shown = |best: Option<i64>| {
+            best.map_or("no optimum".into(), |n| format!("an optimum of {}", n.abs()))
+        };
+        return Some([shown(first.optimum), shown(second.optimum)]);
+    }
+    let at = |values| {
+        [first, second].map(|sums| sums.by.get(values).cloned().unwrap_or_else(Zero::zero))
+    };
+    let mut pairs = first.by.keys().chain(second.by.keys()).map(at);
+    pairs.find(|[first, second]| first != second).map(|pair| pair.map(|sum| sum.to_string()))
+}
+
+/// The sums, and the route that led to them.
+type Found = (Sums, String);
 
 struct Recount<'a> {
     problem: &'a Problem,
     /// Says which route to avoid.
-    taken: &'a Counted,
+    taken: &'a Answer,
     modulus: Option<&'a BigUint>,
     control: &'a Control,
 }
@@ -76,12 +83,14 @@ struct Recount<'a> {
 impl Recount<'_> {
     fn run(&self) -> Result<Found> {
         let Self { problem, control, .. } = *self;
-        if self.taken.engine != Some(Engine::Determinant) && determinant::applies(problem).is_ok() {
-            return Ok((vec![determinant::count(problem, control)?], "determinant".into()));
+        if self.taken.engine != Some(Engine::Determinant)
+            && let Some(matrix) = Kasteleyn::if_applicable(problem, control)?
+        {
+            return self.by(problem, Method::Determinant(matrix.into()), "determinant");
         }
         // A count that was read from a finished checkpoint has no statistics.
         let other_engine = match (self.taken.engine, &self.taken.stats) {
-            (None, _) => return self.search(problem, None, "dfs", control),
+            (None, _) => return self.by(problem, Method::Dfs(Default::default()), "dfs"),
             (Some(Engine::Frontier), _) => self.by_search(),
             (_, Stats::Dfs(stats)) => self.by_frontier(stats.nodes),
             _ => self.by_frontier(0),
@@ -99,80 +108,87 @@ impl Recount<'_> {
         }
     }
 
+    fn by(&self, problem: &Problem, method: Method, route: &str) -> Result<Found> {
+        Ok((method.run(problem, self.modulus, self.control)?.sums, route.into()))
+    }
+
     fn by_search(&self) -> Result<Option<Found>> {
-        let nodes = dfs::estimate(self.problem, &Default::default(), self.control)?.nodes;
-        let hurried = self.control.clone().with_timeout(SEARCH_PATIENCE);
-        (nodes <= AFFORDABLE_NODES)
-            .then(|| self.search(self.problem, None, "dfs", &hurried))
-            .transpose()
+        // The search visits every live state that the index holds, which is known exactly.
+        if matches!(self.taken.stats, Stats::Frontier { states, .. } if states as f64 > 4.0 * AFFORDABLE_NODES)
+            || dfs::estimate(self.problem, &Default::default(), self.control)?.nodes
+                > AFFORDABLE_NODES
+        {
+            return Ok(None);
+        }
+        let search =
+            dfs::Options { node_limit: Some(AFFORDABLE_NODES as u64), ..Default::default() };
+        self.by(self.problem, Method::Dfs(search), "dfs").map(Some)
     }
 
     /// Unless it would cost much more than a search of so many `nodes` did.
     fn by_frontier(&self, nodes: u64) -> Result<Option<Found>> {
-        let candidates = Order::candidates(self.problem);
+        let candidates = Order::ranked(self.problem, self.control)?;
         if self.taken.engine == Some(Engine::Determinant)
             && candidates[0].0 > AFFORDABLE_STATES_LOG2
         {
             return Ok(None);
         }
-        let patience = INDEX_PATIENCE.max(nodes);
         let most = AFFORDABLE_STATES_LOG2.exp2().max(100.0 * nodes as f64);
-        let index = Index::best_within(self.problem, candidates, patience, self.control)?;
+        let index =
+            Index::best_within(self.problem, candidates, INDEX_WORK.max(nodes), self.control)?;
         let count = |index: Index| {
             let name = format!("frontier, by {}", index.order().name);
-            Ok((index.count(self.modulus, self.control)?, name))
+            self.by(self.problem, index.into(), &name)
         };
         index.filter(|index| index.states() <= most).map(count).transpose()
-    }
-
-    fn search(
-        &self,
-        problem: &Problem,
-        order: Option<Order>,
-        name: &str,
-        control: &Control,
-    ) -> Result<Found> {
-        let method = Method::Dfs(dfs::Options { order, ..Default::default() });
-        Ok((method.run(problem, self.modulus, control)?.by, name.into()))
     }
 
     fn search_again(&self) -> Result<Found> {
         // In a solid, a fixed order would forbid branching on the tightest cell.
         if self.taken.order.is_none() && self.problem.hints().is_solid() {
-            let name = "dfs, on the mirrored board";
-            return self.search(&transposed(self.problem), None, name, self.control);
+            let method = Method::Dfs(Default::default());
+            return self.by(&mirrored(self.problem), method, "dfs, on the mirrored board");
         }
-        let order = self.backwards();
+        let order = self.backwards()?;
         let name = format!("dfs, by {} backwards", order.name);
-        self.search(self.problem, Some(order), &name, self.control)
+        self.by(
+            self.problem,
+            Method::Dfs(dfs::Options { order: Some(order), ..Default::default() }),
+            &name,
+        )
     }
 
     /// The first scan from its far end. The order across the scan is kept, so that even on a
     /// symmetric board the states are ranked differently.
-    fn backwards(&self) -> Order {
+    fn backwards(&self) -> Result<Order> {
         let mut order = match self.taken.order.and_then(|name| name.parse().ok()) {
-            Some(scan) => Order::new(self.problem, scan),
-            None => Order::likely_best(self.problem),
+            Some(scan) => Order::by(self.problem, scan, self.control)?,
+            None => Order::cheapest(self.problem, self.control)?,
         };
         order.cells.reverse();
-        order
+        Ok(order)
     }
 
     fn frontier_again(&self) -> Result<Found> {
         let Self { problem, modulus, control, .. } = *self;
-        let index = Index::new(problem, self.backwards(), control)?;
+        let index = Index::new(problem, self.backwards()?, control)?;
         let name = format!("frontier, by {} backwards", index.order().name);
-        if !index.is_tileable() || index.arithmetic_for(modulus) != Arithmetic::Exact {
-            return Ok((index.count(modulus, control)?, name));
+        let is_exact = index.is_tileable() && index.arithmetic_for(modulus) == Arithmetic::Exact;
+        if !is_exact || !problem.weights().is_plain() {
+            return self.by(problem, index.into(), &name);
         }
         // The first count was exact, or took its primes from the top of this range.
         let top = index.primes(control.available()).next().expect("there are primes");
         let counts = index.count_by_primes(residues::primes_below(top / 4 * 3), control)?;
-        Ok((counts, name + ", with other primes"))
+        Ok((plain_sums(counts, problem.tally().is_some()), name + ", with other primes"))
     }
 
     fn determinant_again(&self) -> Result<Found> {
-        let matrix = Kasteleyn::new(&transposed(self.problem), self.control)?;
+        let (problem, name) = (self.problem, "determinant, on the mirrored board");
+        let matrix = Kasteleyn::mirrored(problem, self.control)?;
+        if !problem.weights().is_plain() {
+            return self.by(problem, Method::Determinant(matrix.into()), name);
+        }
         let used = residues::enough_for(matrix.bits() + 128, matrix.primes()).len();
         let primes = residues::enough_for(matrix.bits(), matrix.primes().skip(used));
         let (sender, found) = std::sync::mpsc::channel();
@@ -180,15 +196,58 @@ impl Recount<'_> {
             sender.send((prime, residue)).expect("the receiver is still here");
             Ok(())
         })?;
-        let name = "determinant, on the mirrored board, with other primes";
-        Ok((vec![residues::combine(found.try_iter())], name.into()))
+        let count = residues::combine(found.try_iter());
+        Ok((plain_sums(vec![count], false), format!("{name}, with other primes")))
     }
 }
 
 /// The same problem with its cells numbered differently.
-fn transposed(problem: &Problem) -> Problem {
+fn mirrored(problem: &Problem) -> Problem {
     let backwards = || (0..problem.cell_count() as u32).rev().collect();
     let (numbers, hints) =
         problem.hints().mirrored().unwrap_or_else(|| (backwards(), Arc::new(NoHints)));
     problem.renumbered(&numbers, hints)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::problem;
+
+    #[test]
+    fn another_engine_confirms_a_true_count_and_rejects_a_false_one() {
+        let control = Control::new(1 << 30);
+        for (tiles, engine, route) in [
+            ("domino", Engine::Dfs, "determinant"),
+            ("domino", Engine::Determinant, "frontier"),
+            ("trominoes", Engine::Frontier, "dfs"),
+            ("trominoes", Engine::Dfs, "frontier"),
+        ] {
+            let problem = problem("6x6", tiles);
+            for distinct in [false, true] {
+                let options = Options { engine: Some(engine), distinct, ..Default::default() };
+                let mut answer = count::answer(&problem, &options, &control).unwrap();
+                let check = |answer: &_| recount(&problem, &options, answer, &control);
+                assert!(check(&answer).unwrap().starts_with(route));
+                answer.sums.by.values_mut().for_each(|sum| *sum += num_bigint::BigInt::from(1));
+                assert!(matches!(check(&answer), Err(Error::Check(_))));
+            }
+        }
+    }
+
+    #[test]
+    fn each_engine_has_a_second_route_of_its_own() {
+        let control = &Control::new(1 << 30);
+        for (board, tiles) in [("12x15", "domino"), ("4x30", "tetrominoes"), ("2x3x4", "L3")] {
+            let problem = &problem(board, tiles);
+            let taken = count::answer(problem, &Options::default(), control).unwrap();
+            let taken = &Answer { order: None, ..taken };
+            let again = Recount { problem, taken, modulus: None, control };
+            assert_eq!(again.frontier_again().unwrap().0, taken.sums);
+            assert_eq!(again.search_again().unwrap().0, taken.sums);
+            if tiles == "domino" {
+                assert_eq!(again.determinant_again().unwrap().0, taken.sums);
+            }
+        }
+    }
 }

@@ -19,12 +19,12 @@ mod term;
 
 use std::path::Path;
 
-pub use double_check::double_check;
+pub use double_check::recount;
 pub use overhead::claim_overhead;
 pub use part::{Merged, Merger, Part};
 pub use shard::Shard;
 
-use crate::count::{Counted, Engine, Options};
+use crate::count::{self, Answer, Counted, Engine, Options};
 use crate::{Control, Problem, Result};
 use runner::Runner;
 
@@ -44,17 +44,66 @@ pub enum Event {
 /// Hears each [`Event`], on any thread.
 pub type Listener<'a> = &'a (dyn Fn(Event) + Sync);
 
-/// The result of [`count`].
+/// Where a run keeps its work.
+#[derive(Clone, Debug, Default)]
+pub struct Store<'a> {
+    /// The file to go on from, if it exists. It is saved at intervals, when the run is stopped, and
+    /// at the end.
+    pub checkpoint: Option<&'a Path>,
+    /// What the caller needs to make sense of the sums, which a [`Merger`] hands back.
+    pub legend: Option<serde_json::Value>,
+}
+
+/// Counts the tilings of a problem, or sums their weights.
+pub fn answer(
+    problem: &Problem,
+    options: &Options,
+    store: &Store,
+    control: &Control,
+    listener: Listener,
+) -> Result<Answer> {
+    if store.checkpoint.is_some() {
+        return Runner::new(problem, options, None, store, control, listener)?
+            .run(problem, options, control);
+    }
+    // With nowhere to keep units, each term is one.
+    let mut is_first = true;
+    count::sum_terms(problem, options, control, &mut |term, options, control| {
+        let is_whole = std::mem::take(&mut is_first);
+        count::answer_term(term, options, control, &mut |method| {
+            if let Some(engine) = method.engine().filter(|_| is_whole) {
+                listener(Event::Started(engine, method.order()));
+            }
+        })
+    })
+}
+
+/// Does one shard's share of a count. The shares depend on neither threads nor memory.
+pub fn part(
+    problem: &Problem,
+    options: &Options,
+    shard: Shard,
+    store: &Store,
+    control: &Control,
+    listener: Listener,
+) -> Result<Part> {
+    let mut runner = Runner::new(problem, options, Some(shard), store, control, listener)?;
+    runner.run(problem, options, control)?;
+    Ok(Part::new(runner.record))
+}
+
+// The rest is to be removed.
+
+/// To be removed.
 #[derive(Clone, Debug)]
 pub struct Finished {
-    /// The count. Its statistics cover the work since the last resumption.
+    /// The count.
     pub counted: Counted,
-    /// Whether the whole board was counted by residues, which a spare prime then always confirms.
+    /// See [`Answer`].
     pub spare_prime_agrees: bool,
 }
 
-/// Counts as [`crate::count::count`] does, going on from `checkpoint` if it exists. The file is
-/// saved at intervals, when `control` stops the run, and at the end.
+/// To be removed.
 pub fn count(
     problem: &Problem,
     options: &Options,
@@ -62,12 +111,20 @@ pub fn count(
     control: &Control,
     listener: Listener,
 ) -> Result<Finished> {
-    let mut runner = Runner::new(problem, options, None, Some(checkpoint), control, listener)?;
-    let counted = runner.run(problem, options, control)?;
-    Ok(Finished { counted, spare_prime_agrees: runner.record.has_spare_prime() })
+    let answer = answer(
+        problem,
+        options,
+        &Store { checkpoint: Some(checkpoint), legend: None },
+        control,
+        listener,
+    )?;
+    Ok(Finished {
+        spare_prime_agrees: answer.spare_prime_agrees,
+        counted: answer.counted(problem, options.modulus.as_ref()),
+    })
 }
 
-/// Does one shard's share of a count. The shares depend on neither threads nor memory.
+/// To be removed.
 pub fn count_shard(
     problem: &Problem,
     options: &Options,
@@ -76,7 +133,23 @@ pub fn count_shard(
     control: &Control,
     listener: Listener,
 ) -> Result<Part> {
-    let mut runner = Runner::new(problem, options, Some(shard), checkpoint, control, listener)?;
-    runner.run(problem, options, control)?;
-    Ok(Part::new(runner.record))
+    part(problem, options, shard, &Store { checkpoint, legend: None }, control, listener)
+}
+
+/// To be removed.
+pub fn double_check(
+    problem: &Problem,
+    options: &Options,
+    first: &Counted,
+    control: &Control,
+) -> Result<String> {
+    let sums = count::plain_sums(first.by.clone(), problem.tally().is_some());
+    let first = Answer {
+        sums,
+        engine: first.engine,
+        order: first.order,
+        stats: first.stats.clone(),
+        spare_prime_agrees: false,
+    };
+    recount(problem, options, &first, control)
 }

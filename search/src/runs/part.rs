@@ -3,16 +3,14 @@
 use std::collections::BTreeSet;
 
 use num_bigint::BigUint;
-use num_integer::Integer;
 use serde_json::{Value, json};
 
 use super::Shard;
-use super::record::Record;
-use crate::count::{Counted, Stats};
-use crate::{Error, Result};
+use super::record::{Record, VERSION};
+use crate::count::{Answer, Burnside, Counted};
+use crate::{Control, Error, Result};
 
 const FORMAT: &str = "tilecount-count-part";
-const VERSION: u64 = 1;
 
 /// More missing shards than this are not all named.
 const MOST_NAMED: usize = 100;
@@ -35,7 +33,7 @@ impl Part {
     /// The stored form.
     pub fn to_json(&self) -> Value {
         let record = json!(self.record);
-        json!({"format": FORMAT, "version": VERSION, "checksum": checksum(&record), "record": record})
+        json!({"format": FORMAT, "version": self.record.version(), "checksum": checksum(&record), "record": record})
     }
 
     /// Reads the stored form, which came from the file `name`.
@@ -44,7 +42,8 @@ impl Part {
             return Err(Error::input(format!("{name} is not a part of a sharded count")));
         } else if stored["version"].as_u64().is_some_and(|version| version > VERSION) {
             return Err(Error::input(format!("{name} was written by a newer tilecount")));
-        } else if stored["version"] != VERSION || stored["checksum"] != checksum(&stored["record"])
+        } else if !matches!(stored["version"].as_u64(), Some(1..))
+            || stored["checksum"] != checksum(&stored["record"])
         {
             return Err(Error::Check(format!(
                 "{name} is damaged: its checksum does not match; run that shard again"
@@ -63,6 +62,14 @@ fn checksum(record: &Value) -> String {
 #[derive(Clone, Debug)]
 pub struct Merged {
     /// The count, with no statistics.
+    pub answer: Answer,
+    /// The number of values of the tally, if there is one.
+    pub tallies: Option<usize>,
+    /// See [`Store::legend`](super::Store::legend).
+    pub legend: Option<Value>,
+    /// What the sums are reduced by.
+    pub modulus: Option<BigUint>,
+    /// To be removed.
     pub counted: Counted,
     /// Whether the tilings were told apart by a tally.
     pub has_tally: bool,
@@ -121,32 +128,40 @@ impl Merger {
     pub fn finish(self) -> Result<Merged> {
         self.check_complete()?;
         let Record { question, terms, .. } = &self.record;
-        let mut sums = vec![BigUint::ZERO; question.tallies.unwrap_or(1)];
+        let (mut total, control) = (Burnside::default(), Control::new(u64::MAX));
         for term in terms {
-            sums.iter_mut()
-                .zip(term.counts()?)
-                .for_each(|(sum, count)| *sum += count * term.weight);
+            total.add(&term.sums(question.tallies.is_some(), &control)?, term.weight);
         }
-        let reduced = |count: BigUint| match &question.modulus {
-            Some(modulus) if modulus.0 != BigUint::ZERO => count % &modulus.0,
-            _ => count,
-        };
-        // Burnside's lemma. The terms were counted modulo a multiple of the group's order.
-        let mean = |sum: BigUint| match sum.div_rem(&question.symmetries.unwrap_or(1).max(1).into())
-        {
-            (mean, rest) if rest == BigUint::ZERO => Ok(reduced(mean)),
-            _ => Err(Error::Check(
-                "the fixed tilings do not divide evenly among the symmetries, so a part is corrupt"
-                    .into(),
-            )),
-        };
-        let by: Vec<BigUint> = sums.into_iter().map(mean).collect::<Result<_>>()?;
-        let whole = &terms[0].division;
-        let (engine, order, total) = (whole.engine(), whole.order(), reduced(by.iter().sum()));
-        Ok(Merged {
-            counted: Counted { total, by, engine, order, stats: Stats::None {} },
-            has_tally: question.tallies.is_some(),
+        let modulus =
+            question.modulus.clone().map(|number| number.0).filter(|m| *m != BigUint::ZERO);
+        let order = question.symmetries.unwrap_or(1).max(1);
+        let answer = Answer {
+            sums: total.mean(order, !question.has_fractions, modulus.as_ref())?,
+            engine: terms[0].division.engine(),
+            order: terms[0].division.order(),
             spare_prime_agrees: self.record.has_spare_prime(),
+            ..Answer::default()
+        };
+        let mut by = vec![BigUint::ZERO; question.tallies.unwrap_or(1)];
+        answer.sums.by.iter().for_each(|(k, v)| {
+            by[k.first().map_or(0, |&k| k as usize)] = v.numer().magnitude().clone()
+        });
+        let sum: BigUint = by.iter().sum();
+        let counted = Counted {
+            total: modulus.as_ref().map_or(sum.clone(), |m| sum % m),
+            by,
+            engine: answer.engine,
+            order: answer.order,
+            stats: Default::default(),
+        };
+        Ok(Merged {
+            counted,
+            has_tally: question.tallies.is_some(),
+            spare_prime_agrees: answer.spare_prime_agrees,
+            answer,
+            tallies: question.tallies,
+            legend: question.legend.clone(),
+            modulus,
         })
     }
 

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Shard;
-use super::term::{Decimal, Term};
-use crate::Problem;
-use crate::count::Options;
+use super::term::{Decimal, Division, Term};
+use super::{Shard, Store};
+use crate::count::{Options, group_order};
+use crate::{Control, Problem, Result};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Record {
@@ -25,16 +25,29 @@ pub(super) struct Question {
     pub symmetries: Option<usize>,
     /// The number of values of the tally, if there is one.
     pub tallies: Option<usize>,
+    /// Whether some weight is a fraction.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_fractions: bool,
+    /// See [`Store::legend`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub legend: Option<serde_json::Value>,
 }
 
 impl Question {
-    pub fn new(problem: &Problem, options: &Options) -> Self {
-        Self {
+    pub fn new(
+        problem: &Problem,
+        options: &Options,
+        store: &Store,
+        control: &Control,
+    ) -> Result<Self> {
+        Ok(Self {
             problem: problem.fingerprint(),
             modulus: options.modulus.clone().map(Decimal),
-            symmetries: options.distinct.then(|| problem.symmetries().count()),
+            symmetries: group_order(problem, options, control)?,
             tallies: problem.tally().map(|_| problem.tally_values()),
-        }
+            has_fractions: !problem.weights().has_whole_factors(),
+            legend: store.legend.clone(),
+        })
     }
 
     /// What two questions differ in, if anything.
@@ -42,7 +55,9 @@ impl Question {
         let differences = [
             (self.tallies.is_some() != other.tallies.is_some(), "--by"),
             (
-                self.problem != other.problem || self.tallies != other.tallies,
+                self.problem != other.problem
+                    || self.tallies != other.tallies
+                    || self.legend != other.legend,
                 "the board, the tiles or the rules",
             ),
             (self.modulus != other.modulus, "--mod"),
@@ -52,7 +67,21 @@ impl Question {
     }
 }
 
+/// The newest version of checkpoints and parts.
+pub(super) const VERSION: u64 = 2;
+
 impl Record {
+    /// The oldest version that can hold it: 2 brought weighted sums.
+    pub fn version(&self) -> u64 {
+        let is_weighted =
+            self.terms.iter().any(|term| matches!(term.division, Division::Weighted { .. }));
+        if is_weighted || self.question.legend.is_some() || self.question.has_fractions {
+            2
+        } else {
+            1
+        }
+    }
+
     /// Whether the count of the whole board comes from residues.
     pub fn has_spare_prime(&self) -> bool {
         let results = self.terms.first().map(|term| &term.results);

@@ -1,17 +1,15 @@
 //! Does the units that a record still lacks, and keeps the checkpoint up to date.
 
-use std::path::Path;
+use std::borrow::Cow;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
-
-use num_bigint::BigUint;
 
 use super::checkpoint::{Checkpoint, StoredPass};
 use super::passes::Unit;
 use super::record::{Question, Record};
 use super::term::{Decimal, Division, Results, SavedOrder, Term};
-use super::{Event, Listener, Shard, divide};
-use crate::count::{self, Counted, Method, Options};
+use super::{Event, Listener, Shard, Store, divide};
+use crate::count::{self, Answer, Method, Options};
 use crate::determinant::Kasteleyn;
 use crate::frontier::{Index, Pass};
 use crate::{Control, Error, Problem, Result, dfs, files};
@@ -35,13 +33,18 @@ impl<'a> Runner<'a> {
         problem: &Problem,
         options: &Options,
         shard: Option<Shard>,
-        path: Option<&Path>,
+        store: &Store,
         control: &Control,
         listener: Listener<'a>,
     ) -> Result<Self> {
         options.validate()?;
-        let mut record = Record { question: Question::new(problem, options), shard, terms: vec![] };
-        let (mut checkpoint, mut stored_pass) = (path.map(Checkpoint::new), None);
+        let mut record = Record {
+            question: Question::new(problem, options, store, control)?,
+            shard,
+            terms: vec![],
+        };
+        let (mut checkpoint, mut stored_pass) =
+            (store.checkpoint.map(Checkpoint::new).transpose()?, None);
         if let Some(checkpoint) = &mut checkpoint {
             match checkpoint.read(control)? {
                 // A path that cannot be written should fail now, and not after hours.
@@ -56,7 +59,7 @@ impl<'a> Runner<'a> {
                 }
             }
         }
-        path.into_iter().for_each(files::remove_leftovers);
+        store.checkpoint.into_iter().for_each(files::remove_leftovers);
         Ok(Self { record, current: 0, stored_pass, has_news: false, listener, checkpoint })
     }
 
@@ -66,12 +69,11 @@ impl<'a> Runner<'a> {
         problem: &Problem,
         options: &Options,
         control: &Control,
-    ) -> Result<Counted> {
+    ) -> Result<Answer> {
         self.record.terms.iter_mut().for_each(|term| term.weight = 0);
-        let outcome =
-            count::count_with(problem, options, control, &mut |term, options, control| {
-                self.count_term(term, options, control)
-            });
+        let outcome = count::sum_terms(problem, options, control, &mut |term, options, control| {
+            self.count_term(term, options, control)
+        });
         // Every symmetry that was not given a term of its own moves nothing.
         if let Some((whole, others)) = self.record.terms.split_first_mut() {
             let moving: usize = others.iter().map(|term| term.weight).sum();
@@ -82,7 +84,7 @@ impl<'a> Runner<'a> {
         if is_stopped && self.checkpoint.is_some() {
             (self.listener)(Event::Stopped);
         }
-        outcome
+        outcome.map(|answer| Answer { spare_prime_agrees: self.record.has_spare_prime(), ..answer })
     }
 
     fn count_term(
@@ -90,10 +92,17 @@ impl<'a> Runner<'a> {
         problem: &Problem,
         options: &Options,
         control: &Control,
-    ) -> Result<Counted> {
+    ) -> Result<Answer> {
         let name = problem.fingerprint();
         let known = self.record.terms.iter().position(|term| term.problem == name);
         self.current = known.unwrap_or(self.record.terms.len());
+        let has_tally = problem.tally().is_some();
+        // A term goes on in the form that it was begun in.
+        let problem = &*match known.map(|_| &self.term().division) {
+            None => count::prepared(problem, options, control)?,
+            Some(Division::Weighted { .. }) => problem.with_tally_as_statistic(),
+            Some(_) => Cow::Borrowed(problem),
+        };
         let method = match known {
             None => Some(self.begin_term(name, problem, options, control)?),
             Some(_) if self.term().is_done => None,
@@ -108,6 +117,7 @@ impl<'a> Runner<'a> {
             }
             match method {
                 Method::AreasDiffer => {}
+                _ if !problem.weights().is_plain() => self.weigh(problem, method, control)?,
                 Method::Frontier(index) => self.make_passes(index, options, control)?,
                 Method::Determinant(matrix) => self.eliminate(matrix, control)?,
                 Method::Dfs(search) => {
@@ -119,13 +129,11 @@ impl<'a> Runner<'a> {
             (self.term().is_done, self.term().scan, self.has_news) = (true, None, true);
             self.save_if_due(None);
         }
-        let by = if self.record.shard.is_some() { Vec::new() } else { self.term().counts()? };
-        let method = method.unwrap_or(Method::AreasDiffer);
-        Ok(Counted {
-            engine,
-            order,
-            ..method.counted(problem, by, options.modulus.as_ref(), searched)
-        })
+        let sums = match self.record.shard {
+            Some(_) => Default::default(),
+            None => self.term().sums(has_tally, control)?,
+        };
+        Ok(Answer { engine, order, ..method.unwrap_or(Method::AreasDiffer).answer(sums, searched) })
     }
 
     fn begin_term(
@@ -180,11 +188,29 @@ impl<'a> Runner<'a> {
         self.collect(
             |found| {
                 matrix.residues(&primes, control, &|prime, residue| {
-                    found(prime, residue.into());
+                    found(prime, Decimal(residue.into()));
                     Ok(())
                 })
             },
             |results, prime, residue| drop(results.residues.insert(prime, vec![residue])),
+        )
+    }
+
+    fn weigh(&mut self, problem: &Problem, method: &Method, control: &Control) -> Result<()> {
+        let Term { division, results, .. } = &self.record.terms[self.current];
+        let Division::Weighted { plan, .. } = division.clone() else {
+            return Err(Error::input("the stored work is not that of a weighted sum"));
+        };
+        let is_due = |unit: &usize| self.owns(*unit) && !results.outcomes.contains_key(unit);
+        let units: Vec<usize> = (0..plan.units()).filter(is_due).collect();
+        self.collect(
+            |found| {
+                plan.run_units(problem, method, &units, control, &|unit, outcome| {
+                    found(unit, outcome);
+                    Ok(())
+                })
+            },
+            |results, unit, outcome| drop(results.outcomes.insert(unit, outcome)),
         )
     }
 
@@ -208,7 +234,7 @@ impl<'a> Runner<'a> {
             let (problem, control) = (problem.with_tally_at(tally), control.part(tally, tallies));
             stats += self.collect(
                 |found| {
-                    let done = |at: usize, value| found(units[at], value);
+                    let done = |at: usize, value| found(units[at], Decimal(value));
                     dfs::count_subtrees(&problem, options, &list, &control, &done)
                 },
                 |results, unit, value| drop(results.subtrees.insert(unit, value)),
@@ -219,10 +245,10 @@ impl<'a> Runner<'a> {
 
     /// Runs `work`, while another thread files and saves its results. That way no worker waits for
     /// the disk, and no result waits for the next, which may be hours away.
-    fn collect<K: Send, T>(
+    fn collect<K: Send, V: Send, T>(
         &mut self,
-        work: impl FnOnce(&(dyn Fn(K, BigUint) + Sync)) -> T,
-        file: impl Fn(&mut Results, K, Decimal) + Send,
+        work: impl FnOnce(&(dyn Fn(K, V) + Sync)) -> T,
+        file: impl Fn(&mut Results, K, V) + Send,
     ) -> T {
         let (sender, receiver) = mpsc::channel();
         std::thread::scope(|scope| {
@@ -230,7 +256,7 @@ impl<'a> Runner<'a> {
                 loop {
                     match receiver.recv_timeout(TICK) {
                         Ok((key, value)) => {
-                            file(&mut self.term().results, key, Decimal(value));
+                            file(&mut self.term().results, key, value);
                             self.has_news = true;
                         }
                         Err(RecvTimeoutError::Timeout) => {}
@@ -256,7 +282,7 @@ impl<'a> Runner<'a> {
     pub fn listed_primes(&self) -> &[u64] {
         match &self.record.terms[self.current].division {
             Division::Frontier { primes, .. } | Division::Determinant { primes, .. } => primes,
-            Division::None | Division::Dfs { .. } => &[],
+            Division::None | Division::Dfs { .. } | Division::Weighted { .. } => &[],
         }
     }
 

@@ -6,10 +6,11 @@ use num_bigint::{BigUint, ParseBigIntError};
 use serde::{Deserialize, Serialize};
 
 use super::spare;
-use crate::count::Engine;
+use crate::count::{Engine, plain_sums};
 use crate::dfs::Subtree;
 use crate::order::{Order, Scan};
-use crate::{Error, Problem, Result, residues};
+use crate::weighted::{Outcome, Plan, Sums};
+use crate::{Control, Error, Problem, Result, residues};
 
 /// A number that is stored as a string, because doubles would round it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,6 +59,8 @@ pub(super) enum Division {
     Determinant { bits: u64, primes: Vec<u64> },
     /// Each subtree is a unit. There is a list for each value of the tally.
     Dfs { order: Option<String>, subtrees: Vec<Vec<Subtree>> },
+    /// The plan says what the units are, and `by` which engine does them.
+    Weighted { by: Engine, order: Option<String>, plan: Plan },
 }
 
 /// Each list has an entry for each value of the tally, though zeros at its end may be left out.
@@ -76,6 +79,9 @@ pub(super) struct Results {
     /// By unit, with the weight multiplied in.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub subtrees: BTreeMap<usize, Decimal>,
+    /// By unit of a weighted sum.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub outcomes: BTreeMap<usize, Outcome>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -106,12 +112,15 @@ impl Division {
             Self::Frontier { .. } => Some(Engine::Frontier),
             Self::Determinant { .. } => Some(Engine::Determinant),
             Self::Dfs { .. } => Some(Engine::Dfs),
+            Self::Weighted { by, .. } => Some(*by),
         }
     }
 
     pub fn order(&self) -> Option<&'static str> {
         match self {
-            Self::Frontier { order, .. } | Self::Dfs { order: Some(order), .. } => {
+            Self::Frontier { order, .. }
+            | Self::Dfs { order: Some(order), .. }
+            | Self::Weighted { order: Some(order), .. } => {
                 Some(order.parse().map_or("a stored order", Scan::name))
             }
             _ => None,
@@ -124,16 +133,24 @@ impl Division {
             Self::Frontier { primes, .. } => 1 + primes.len(),
             Self::Determinant { primes, .. } => primes.len(),
             Self::Dfs { subtrees, .. } => subtrees.iter().map(Vec::len).sum(),
+            Self::Weighted { plan, .. } => plan.units(),
         }
     }
 }
 
 impl Term {
-    /// The counts by tally, not yet reduced, once the units of all shards are done.
-    pub fn counts(&self) -> Result<Vec<BigUint>> {
+    /// The sums, not yet reduced, once the units of all shards are done.
+    pub fn sums(&self, has_tally: bool, control: &Control) -> Result<Sums> {
+        match &self.division {
+            Division::Weighted { plan, .. } => plan.combine(&self.results.outcomes, control),
+            _ => Ok(plain_sums(self.counts()?, has_tally)),
+        }
+    }
+
+    fn counts(&self) -> Result<Vec<BigUint>> {
         let incomplete = || Error::input("the stored results are incomplete");
         match (&self.division, &self.results.whole) {
-            (Division::None, _) => Ok(Vec::new()),
+            (Division::None | Division::Weighted { .. }, _) => Ok(Vec::new()),
             (_, Some(whole)) => Ok(whole.iter().map(|count| count.0.clone()).collect()),
             (Division::Frontier { .. }, _) => {
                 self.results.combine(self.results.bits.ok_or_else(incomplete)?)
@@ -177,5 +194,6 @@ impl Results {
             && agree(&mut self.bits, other.bits)
             && all_agree(&mut self.residues, other.residues)
             && all_agree(&mut self.subtrees, other.subtrees)
+            && all_agree(&mut self.outcomes, other.outcomes)
     }
 }

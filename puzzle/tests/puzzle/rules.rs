@@ -1,1 +1,0 @@
-//! The rules against naive enumeration.
