@@ -51,6 +51,10 @@ impl GlobalArgs {
         });
         if let Some(bytes) = self.max_memory {
             limits = limits.max_memory(bytes);
+        } else if let Some(space) = process::address_space() {
+            // Stacks and the allocator's arenas take address space that is never touched.
+            let budget = limits.control().budget().min(space / 3 * 2);
+            limits = limits.max_memory(budget);
         }
         if let Some(timeout) = self.timeout {
             limits = limits.timeout(timeout);

@@ -19,6 +19,20 @@ pub fn return_freed_blocks(budget: u64) {
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 pub fn return_freed_blocks(_budget: u64) {}
 
+/// The limit on address space that `ulimit -v` sets, past which an allocation aborts.
+#[cfg(unix)]
+pub fn address_space() -> Option<u64> {
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: the call only fills in `limit`.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
+    (limit.rlim_cur != libc::RLIM_INFINITY).then_some(limit.rlim_cur as _)
+}
+
+#[cfg(not(unix))]
+pub fn address_space() -> Option<u64> {
+    None
+}
+
 /// The signals that ask a run to stop. A hang-up is not one if it is ignored, as under `nohup`.
 #[cfg(unix)]
 pub fn stop_signals() -> Vec<c_int> {

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use signal_hook::consts::SIGINT;
-use tilecount_search::{Bytes, Error};
+use tilecount_search::{Bytes, Error, files};
 
 use super::progress::Progress;
 use super::{Failure, process};
@@ -62,6 +62,7 @@ impl Watch {
     fn end(&self, cause: Error, bar: &Progress) {
         if let Ok(is_armed) = self.is_armed.lock()
             && *is_armed
+            && !files::is_replacing()
         {
             bar.clear();
             std::process::exit(Failure::from(cause).report().into());
