@@ -1,11 +1,17 @@
+//! Counts, their estimates and their shards.
+
+use std::path::Path;
 use std::time::Duration;
 
 use num_bigint::BigUint;
-use tilecount_search::count as engines;
+use tilecount_formats::read;
+use tilecount_search::runs::Event;
 
-use super::{Board, Error, Limits, Puzzle, Rules, Tiles};
+use super::{
+    Board, Count, Counting, Engine, Error, Estimate, Limits, Puzzle, Rules, Run, Shard, Tiles,
+};
 
-/// What to count, and within which limits. Start from the default and set the fields you need.
+/// The options of [`count_with`]. Start from the default and set the fields you need.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
@@ -46,9 +52,83 @@ pub fn count_with(board: &Board, tiles: &Tiles, options: &Options) -> Result<Big
     if let Some(timeout) = timeout {
         limits = limits.timeout(timeout);
     }
-    let mut rules = Rules::default();
-    rules.tatami = tatami;
-    let puzzle = Puzzle::with_rules(board, tiles, &rules, &limits)?;
-    let options = engines::Options { distinct, modulus, ..Default::default() };
-    Ok(engines::count(puzzle.inner(), &options, &limits.control())?.total)
+    let (mut rules, mut counting) = (Rules::default(), Counting::default());
+    (rules.tatami, counting.distinct) = (tatami, distinct);
+    counting.modulus = modulus.map(|modulus| modulus.to_string());
+    let count = Puzzle::with_rules(board, tiles, &rules, &limits)?.count(&counting, &limits)?.count;
+    match count.numer().to_biguint() {
+        Some(whole) if count.is_integer() => Ok(whole),
+        _ => {
+            Err(Error::input("these weights do not add up to a natural number; use Puzzle::count"))
+        }
+    }
+}
+
+impl Puzzle {
+    /// The number of tilings, or the sum of their weights.
+    ///
+    /// ```
+    /// use tilecount::{Board, Counting, Limits, Puzzle, Rules, Tiles};
+    ///
+    /// let mut rules = Rules::default();
+    /// rules.by.push("domino".into());
+    /// let (tiles, limits) = (Tiles::new("monomino,domino"), Limits::default());
+    /// let puzzle = Puzzle::with_rules(&Board::rectangle(2, 2)?, &tiles, &rules, &limits)?;
+    /// let count = puzzle.count(&Counting::default(), &limits)?;
+    /// assert_eq!(count.count.to_string(), "7");
+    /// assert_eq!(count.to_string(), "0 1\n1 4\n2 2");
+    /// # Ok::<(), tilecount::Error>(())
+    /// ```
+    pub fn count(&self, counting: &Counting, limits: &Limits) -> Result<Count, Error> {
+        self.count_guarded(counting, &Run::default(), limits)
+    }
+
+    /// The same with a checkpoint, or a second count by another route.
+    pub fn count_guarded(
+        &self,
+        counting: &Counting,
+        run: &Run,
+        limits: &Limits,
+    ) -> Result<Count, Error> {
+        let listener = |event| announce(event, run.checkpoint.as_deref(), limits);
+        Ok(self.inner().count(counting, run, &limits.control(), &listener)?)
+    }
+
+    /// One share of the count, as the text of a file for [`merge`](super::merge).
+    pub fn count_shard(
+        &self,
+        counting: &Counting,
+        shard: Shard,
+        checkpoint: Option<&Path>,
+        limits: &Limits,
+    ) -> Result<String, Error> {
+        let listener = |event| announce(event, checkpoint, limits);
+        let part =
+            self.inner().count_shard(counting, shard, checkpoint, &limits.control(), &listener)?;
+        if part.units() < shard.count() {
+            let units = read::counted(part.units(), "unit");
+            limits.note(format_args!("this count has only {units} of work to share out"));
+        }
+        Ok(part.to_json().to_string())
+    }
+
+    /// What the count would cost.
+    pub fn estimate(&self, counting: &Counting, limits: &Limits) -> Result<Estimate, Error> {
+        Ok(self.inner().estimate(counting, &limits.control())?)
+    }
+}
+
+fn announce(event: Event, checkpoint: Option<&Path>, limits: &Limits) {
+    let file = checkpoint.unwrap_or(Path::new("")).display();
+    match event {
+        Event::Started(engine, order) => limits.note(engine_line(Some(engine), order)),
+        Event::Resumed => limits.note(format_args!("checkpoint: going on from {file}")),
+        Event::Stopped => limits.note(format_args!("checkpoint: the same command resumes {file}")),
+        Event::Warning(message) => limits.warn(message),
+    }
+}
+
+pub(crate) fn engine_line(engine: Option<Engine>, order: Option<&str>) -> String {
+    let order = order.map_or(String::new(), |order| format!(", by {order}"));
+    format!("engine: {}{order}", engine.map_or("none", Engine::name))
 }

@@ -7,6 +7,8 @@ mod explain;
 mod export;
 mod heatmap;
 mod limits;
+mod merging;
+mod pieces;
 mod profile;
 mod puzzle;
 mod reach;
@@ -22,18 +24,22 @@ pub use counting::*;
 pub use error::{Error, ErrorKind};
 pub use heatmap::Heatmap;
 pub use limits::Limits;
+pub use merging::{Merged, merge};
 pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::BigRational;
 pub use puzzle::Puzzle;
 pub use remark::Remark;
 pub use solving::{Listing, Tilings};
-pub use tilecount_bitboard::Grid;
+pub use tilecount_bitboard::{Grid, Orient};
 pub use tilecount_formats::draw::Screen;
-pub use tilecount_puzzle::Rules;
+pub use tilecount_formats::read::options::{BoardOptions, Input, TileOptions};
 pub use tilecount_puzzle::reach::{
     BoardTooLarge, Domino, RunError, Square, State, StepError, run, step,
 };
-pub use tiles::*;
+pub use tilecount_puzzle::{Count, Counting, Key, Line, Rules, Run, Statement};
+pub use tilecount_search::count::{Engine, Estimate};
+pub use tilecount_search::runs::Shard;
+pub use tiles::Tiles;
 pub use tiling::{Tile, Tiling};
 #[allow(unused_imports)]
-pub use {explain::*, export::*, profile::*, reach::*, sweep::*, tour::*};
+pub use {explain::*, export::*, pieces::*, profile::*, reach::*, sweep::*, tour::*};

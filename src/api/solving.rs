@@ -1,8 +1,8 @@
 //! One tiling, all of them, or random ones.
 
-use std::collections::VecDeque;
-use std::ops::ControlFlow;
-use std::sync::mpsc::{self, Receiver};
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tilecount_puzzle::tilings;
@@ -10,8 +10,9 @@ use tilecount_search::{Control, Error as Cause};
 
 use super::{Error, Limits, Puzzle, Tiling};
 
-/// An iterator works ahead by about this many cells of tilings, so that its threads seldom meet.
-const CELLS_AHEAD: usize = 1 << 16;
+/// [`Tilings::next_few`] looks for more for this long, and for at most this many.
+const MOMENT: Duration = Duration::from_millis(2);
+const MOST_AT_ONCE: usize = 512;
 
 /// Which tilings to list. The default is all of them.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -43,96 +44,78 @@ impl Puzzle {
         Ok(drawn.into_iter().map(|placements| Tiling::new(self, placements)).collect())
     }
 
-    /// The tilings, found on another thread a little ahead of their use. An error is the last item.
+    /// The tilings, found as they are asked for. The time limit runs from now. An error is the
+    /// last item.
     ///
     /// ```
     /// use tilecount::{Board, Limits, Listing, Puzzle, Tiles};
     ///
     /// let puzzle = Puzzle::new(&Board::rectangle(2, 3)?, &Tiles::default())?;
     /// let mut pictures = Vec::new();
-    /// for tiling in puzzle.tilings(Listing::default(), &Limits::default())? {
+    /// for tiling in puzzle.tilings(Listing::default(), &Limits::default()) {
     ///     pictures.push(tiling?.to_string());
     /// }
     /// pictures.sort();
     /// assert_eq!(pictures, ["A A B\nC C B", "A B B\nA C C", "A B C\nA B C"]);
     /// # Ok::<(), tilecount::Error>(())
     /// ```
-    pub fn tilings(&self, listing: Listing, limits: &Limits) -> Result<Tilings, Error> {
-        let ahead = CELLS_AHEAD / self.inner().cell_count().max(16);
-        let (sender, receiver) = mpsc::sync_channel(ahead);
-        let (puzzle, control) = (self.clone(), limits.control().branch());
-        let tilings = Tilings { receiver, ready: VecDeque::new(), ahead, control: control.clone() };
-        // The search waits for its reader, so it must not hold a thread that other work needs.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
-        pool.map_err(|error| Cause::Io(format!("cannot start a thread: {error}")))?.spawn(
-            move || {
-                let outcome =
-                    puzzle.list(listing, &control, |tiling| match sender.send(Ok(tiling)) {
-                        Ok(()) => ControlFlow::Continue(()),
-                        Err(_) => ControlFlow::Break(()),
-                    });
-                if let Err(error) = outcome {
-                    let _ = sender.send(Err(error));
-                }
-            },
-        );
-        Ok(tilings)
-    }
-
-    /// Calls `visit` with each tiling until it breaks, on this thread.
-    pub fn for_each_tiling(
-        &self,
-        listing: Listing,
-        limits: &Limits,
-        visit: impl FnMut(Tiling) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
-        self.list(listing, &limits.control(), visit)
-    }
-
-    fn list(
-        &self,
-        Listing { distinct, limit }: Listing,
-        control: &Control,
-        mut visit: impl FnMut(Tiling) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
-        let mut visit = |placements: &[_]| visit(Tiling::new(self, placements.to_vec()));
-        if limit == Some(1) {
-            // One tiling can be had by methods that do not list.
-            let _ = tilings::find(self.inner(), control)?.map(|found| visit(&found));
-            return Ok(());
+    pub fn tilings(&self, Listing { distinct, limit }: Listing, limits: &Limits) -> Tilings {
+        let search =
+            tilings::Tilings::new(self.inner.clone(), tilings::Listing { distinct, limit });
+        Tilings {
+            search: Some(search),
+            failure: None,
+            puzzle: self.clone(),
+            control: limits.control(),
         }
-        Ok(tilings::list(self.inner(), tilings::Listing { distinct, limit }, control, &mut visit)?)
     }
 }
 
-/// The iterator of [`Puzzle::tilings`]. Dropping it stops the search.
+/// The iterator of [`Puzzle::tilings`].
 pub struct Tilings {
-    receiver: Receiver<Result<Tiling, Error>>,
-    ready: VecDeque<Result<Tiling, Error>>,
-    ahead: usize,
+    /// `None` after the last tiling, or an error.
+    search: Option<tilings::Tilings<Arc<tilecount_puzzle::Puzzle>>>,
+    /// An error that has yet to be reported.
+    failure: Option<Cause>,
+    puzzle: Puzzle,
     control: Control,
+}
+
+impl Tilings {
+    /// The next tiling and those that follow within a moment, for a caller to whom each call is
+    /// costly. It is empty when there are no more.
+    pub fn next_few(&mut self) -> Result<Vec<Tiling>, Error> {
+        let mut few = Vec::from_iter(self.next().transpose()?);
+        let brief = self.control.clone().with_timeout(MOMENT);
+        while let Some(search) =
+            self.search.as_mut().filter(|_| few.len() < MOST_AT_ONCE && brief.check().is_ok())
+        {
+            match search.next(&brief) {
+                Ok(Some(placements)) => few.push(Tiling::new(&self.puzzle, placements)),
+                Ok(None) => self.search = None,
+                Err(Cause::Timeout) => break,
+                Err(failure) => (self.search, self.failure) = (None, Some(failure)),
+            }
+        }
+        Ok(few)
+    }
 }
 
 impl Iterator for Tilings {
     type Item = Result<Tiling, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.ready.is_empty() {
-            // Taking many at once wakes the search once for them all.
-            self.ready.push_back(self.receiver.recv().ok()?);
-            self.ready.extend(self.receiver.try_iter().take(self.ahead));
+        let Some(search) = &mut self.search else { return Some(Err(self.failure.take()?.into())) };
+        let found = search.next(&self.control).transpose();
+        if !matches!(found, Some(Ok(_))) {
+            self.search = None;
         }
-        self.ready.pop_front()
-    }
-
-    /// The lower bound is the number that can be had without waiting.
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.ready.len(), None)
+        Some(found?.map(|placements| Tiling::new(&self.puzzle, placements)).map_err(Error::from))
     }
 }
 
-impl Drop for Tilings {
-    fn drop(&mut self) {
-        self.control.interrupt();
+impl fmt::Debug for Tilings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tilings").finish_non_exhaustive()
     }
 }

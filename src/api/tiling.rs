@@ -78,11 +78,24 @@ impl Serialize for Tiling {
 impl Puzzle {
     /// The number of ways to lay one tile.
     pub fn placement_count(&self) -> usize {
-        self.inner().geometry().map_or(0, |geometry| geometry.labels.len())
+        let options = self.inner().names().map_or(0, |names| names.options.len());
+        self.inner().geometry().map_or(options, |geometry| geometry.labels.len())
     }
 
     /// The tile of each placement below [`Puzzle::placement_count`].
     pub fn tile(&self, placement: usize) -> Option<Tile> {
+        if let Some(names) = self.inner().names() {
+            let (cover, option) = (&names.cover, *names.options.get(placement)? as usize);
+            let items = cover.options[option].iter().map(|entry| {
+                let name = &cover.items[entry.item as usize].name;
+                match entry.colour.checked_sub(1) {
+                    Some(colour) => format!("{name}:{}", cover.colours[colour as usize]),
+                    None => name.clone(),
+                }
+            });
+            let piece = cover.kinds[cover.kind_of(option)].name.into();
+            return Some(Tile { piece, cells: Vec::new(), items: items.collect() });
+        }
         let geometry = self.inner().geometry()?;
         let label = *geometry.labels.get(placement)?;
         let axes = if geometry.region.surface() == Surface::Space { 3 } else { 2 };

@@ -146,6 +146,11 @@ impl Context {
         }
     }
 
+    /// Once an answer is found, no limit stops it from being printed.
+    pub fn keep_result(&self) {
+        self.watch.stand_down();
+    }
+
     /// Says what was understood, on standard error, unless `--quiet` was given.
     pub fn note(&self, message: impl Display) {
         self.limits.note(message);

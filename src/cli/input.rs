@@ -3,14 +3,12 @@
 use clap::{Args, ValueEnum};
 use tilecount_bitboard::{Copies, Orient, Piece, Region, Surface, TileSet};
 use tilecount_formats::read::{self, BoardOptions, Input, Reading};
-use tilecount_puzzle::Puzzle;
-use tilecount_puzzle::Rules;
-use tilecount_search::Reservation;
 
 use super::{Context, Outcome};
+use crate::{Board, Puzzle, Statement};
 
 #[derive(Args, Clone)]
-pub struct BoardArgs {
+pub struct OldBoardArgs {
     /// 6x10, 4x4x8, mutilated:8, aztec:5, cylinder:4x6, torus:6x6, moebius:4x6, klein:4x6, a file,
     /// or - for standard input
     #[arg(value_name = "BOARD")]
@@ -36,7 +34,7 @@ enum InputArg {
     Vax,
 }
 
-impl BoardArgs {
+impl OldBoardArgs {
     pub fn options(&self) -> BoardOptions {
         BoardOptions {
             remove: (!self.remove.is_empty()).then(|| self.remove.join(" ")),
@@ -50,11 +48,6 @@ impl BoardArgs {
                 InputArg::Vax => Input::Vax,
             }),
         }
-    }
-
-    /// The board, after saying on standard error what was understood.
-    pub fn board(&self, context: &Context) -> Outcome<crate::Board> {
-        self.read(context).map(crate::Board::of)
     }
 
     /// The region, after saying on standard error what was understood.
@@ -113,7 +106,7 @@ impl OrientArgs {
 #[derive(Args, Clone)]
 pub struct PuzzleArgs {
     #[command(flatten)]
-    pub board: BoardArgs,
+    pub board: OldBoardArgs,
     #[command(flatten)]
     pub tiles: TileArgs,
 }
@@ -128,28 +121,41 @@ impl PuzzleArgs {
     }
 }
 
+/// A board, tiles and rules.
 #[derive(Args)]
 pub struct ProblemArgs {
     #[command(flatten)]
-    puzzle: PuzzleArgs,
-    /// Allow no four tiles to meet at a point
-    #[arg(long)]
-    tatami: bool,
+    pub statement: Statement,
 }
 
 impl ProblemArgs {
     /// The puzzle, after saying on standard error what was understood.
-    pub fn puzzle(&self, context: &Context) -> Outcome<crate::Puzzle> {
-        Ok(crate::Puzzle::of(self.read(context)?.0))
+    pub fn puzzle(&self, context: &Context) -> Outcome<Puzzle> {
+        Ok(Puzzle::read(&self.statement, &context.limits)?)
     }
 
-    /// The problem, and its claim on the memory budget.
-    pub fn read(&self, context: &Context) -> Outcome<(Puzzle, Reservation)> {
-        let (region, tiles) = self.puzzle.read(context)?;
-        let rules = Rules { tatami: self.tatami, ..Rules::default() };
-        let problem = Puzzle::with_rules(&region, &tiles, &rules, &context.control)?;
-        let memory = context.control.reserve(0)?;
-        Ok((problem, memory))
+    pub fn read(&self, context: &Context) -> Outcome<(tilecount_puzzle::Puzzle, ())> {
+        Ok((self.puzzle(context)?.inner().clone(), ()))
+    }
+}
+
+/// A board, for a command that takes no tiles.
+#[derive(Args)]
+pub struct BoardArgs {
+    /// 6x10, 4x4x8, mutilated:8, aztec:5, torus:6x6, another name, a file, or - for standard input
+    #[arg(value_name = "BOARD")]
+    pub spec: String,
+    #[command(flatten, next_help_heading = "The board")]
+    options: crate::BoardOptions,
+}
+
+impl BoardArgs {
+    /// The board, after saying on standard error what was understood.
+    pub fn board(&self, context: &Context) -> Outcome<Board> {
+        let mut statement = Statement::default();
+        statement.board.clone_from(&self.spec);
+        statement.reading.clone_from(&self.options);
+        Ok(Board::open(&statement, &context.limits)?.shaped(&self.options, &context.limits)?)
     }
 }
 

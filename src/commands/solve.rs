@@ -98,7 +98,7 @@ impl Which {
         puzzle: &Puzzle,
         seed: Option<u64>,
         context: &Context,
-        visit: impl FnMut(Tiling) -> ControlFlow<()>,
+        mut visit: impl FnMut(Tiling) -> ControlFlow<()>,
     ) -> Outcome {
         let limit = self.limit.or((!self.all && !self.distinct).then_some(1));
         if let (Some(seed), Some(limit)) = (seed, limit) {
@@ -107,7 +107,12 @@ impl Which {
             return Ok(());
         }
         let listing = Listing { distinct: self.distinct, limit };
-        Ok(puzzle.for_each_tiling(listing, &context.limits, visit)?)
+        for tiling in puzzle.tilings(listing, &context.limits) {
+            if visit(tiling?).is_break() {
+                break;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,0 +1,1 @@
+//! A set of tiles as it will be used.
