@@ -8,7 +8,8 @@ use tilecount_formats::read;
 use tilecount_search::runs::Event;
 
 use super::{
-    Board, Count, Counting, Engine, Error, Estimate, Limits, Puzzle, Rules, Run, Shard, Tiles,
+    Board, Count, Counting, Engine, Error, Estimate, Level, Limits, Puzzle, Rules, Run, Shard,
+    Tiles,
 };
 
 /// The options of [`count_with`]. Start from the default and set the fields you need.
@@ -90,7 +91,7 @@ impl Puzzle {
         run: &Run,
         limits: &Limits,
     ) -> Result<Count, Error> {
-        let listener = |event| announce(event, run.checkpoint.as_deref(), limits);
+        let listener = |event| self.announce(event, run.checkpoint.as_deref(), limits);
         Ok(self.inner().count(counting, run, &limits.control(), &listener)?)
     }
 
@@ -102,7 +103,7 @@ impl Puzzle {
         checkpoint: Option<&Path>,
         limits: &Limits,
     ) -> Result<String, Error> {
-        let listener = |event| announce(event, checkpoint, limits);
+        let listener = |event| self.announce(event, checkpoint, limits);
         let part =
             self.inner().count_shard(counting, shard, checkpoint, &limits.control(), &listener)?;
         if part.units() < shard.count() {
@@ -116,15 +117,18 @@ impl Puzzle {
     pub fn estimate(&self, counting: &Counting, limits: &Limits) -> Result<Estimate, Error> {
         Ok(self.inner().estimate(counting, &limits.control())?)
     }
-}
 
-fn announce(event: Event, checkpoint: Option<&Path>, limits: &Limits) {
-    let file = checkpoint.unwrap_or(Path::new("")).display();
-    match event {
-        Event::Started(engine, order) => limits.note(engine_line(Some(engine), order)),
-        Event::Resumed => limits.note(format_args!("checkpoint: going on from {file}")),
-        Event::Stopped => limits.note(format_args!("checkpoint: the same command resumes {file}")),
-        Event::Warning(message) => limits.warn(message),
+    fn announce(&self, event: Event, checkpoint: Option<&Path>, limits: &Limits) {
+        let file = checkpoint.unwrap_or(Path::new("")).display();
+        match event {
+            Event::Started(engine, order) => limits.note(engine_line(Some(engine), order)),
+            Event::Resumed => limits.note(format_args!("checkpoint: going on from {file}")),
+            Event::Stopped => {
+                limits.note(format_args!("checkpoint: the same command resumes {file}"))
+            }
+            Event::Warning(why) if self.inner().is_refuted() => limits.remark(&why, Level::Zero),
+            Event::Warning(message) => limits.warn(message),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use tilecount_search::{Control, Observer};
 
-use super::Remark;
+use super::{Level, Remark};
 
 /// Limits on time and memory, and where progress and remarks go.
 ///
@@ -83,17 +83,17 @@ impl Limits {
 
     /// Says what was understood.
     pub(crate) fn note(&self, text: impl Display) {
-        self.remark(&text, false);
+        self.remark(&text, Level::Note);
     }
 
     /// Says why the answer may not be the one that was wanted.
     pub(crate) fn warn(&self, text: impl Display) {
-        self.remark(&text, true);
+        self.remark(&text, Level::Warning);
     }
 
-    fn remark(&self, text: &dyn Display, is_warning: bool) {
+    pub(super) fn remark(&self, text: &dyn Display, level: Level) {
         if let Some(listener) = &self.listener {
-            listener(Remark { text: text.to_string(), is_warning });
+            listener(Remark { text: text.to_string(), level });
         }
     }
 }

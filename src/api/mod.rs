@@ -28,6 +28,7 @@ pub use merging::{Merged, merge};
 pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::BigRational;
 pub use puzzle::Puzzle;
+pub(crate) use remark::Level;
 pub use remark::Remark;
 pub use solving::{Listing, Tilings};
 pub use tilecount_bitboard::{Grid, Orient};

@@ -6,13 +6,22 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remark {
     pub(crate) text: String,
-    pub(super) is_warning: bool,
+    pub(crate) level: Level,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Level {
+    Note,
+    /// The reason for a count of 0. That is a warning to one who typed a command, and routine to a
+    /// program that tries many boards.
+    Zero,
+    Warning,
 }
 
 impl Remark {
     /// Whether the answer may not be the one that was wanted.
     pub fn is_warning(&self) -> bool {
-        self.is_warning
+        self.level == Level::Warning
     }
 
     /// The text, with options named as by [`Error::worded`](super::Error::worded).

@@ -16,6 +16,7 @@ use super::progress::Progress;
 use super::watch::{self, Watch};
 use super::{Failure, Outcome, process, units};
 use crate::Limits;
+use crate::api::Level;
 
 /// What the program's code and stacks keep resident, and the allocator's small change.
 const PROGRAM_BYTES: u64 = 10 << 20;
@@ -44,8 +45,8 @@ impl GlobalArgs {
     fn limits(&self, progress: &Arc<Progress>) -> Limits {
         let (quiet, bar) = (self.quiet, progress.clone());
         let mut limits = Limits::default().start_clock().on_remark(move |remark| {
-            if remark.is_warning() || !quiet {
-                let label = if remark.is_warning() { "warning: " } else { "" };
+            if remark.level != Level::Note || !quiet {
+                let label = if remark.level == Level::Note { "" } else { "warning: " };
                 let _ = bar.suspend(|| writeln!(io::stderr(), "{label}{}", remark.text));
             }
         });
