@@ -1,22 +1,12 @@
 //! `tilecount profile`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::ValueEnum;
-use tilecount_experiments::profile::{Profile, Strategy};
-use tilecount_puzzle::Puzzle;
-use tilecount_puzzle::Rules;
-use tilecount_search::dfs::RuleSet;
-use tilecount_search::files;
-use tilecount_search::order::Scan;
 
-use crate::cli::counting::Auto;
-use crate::cli::input::PuzzleArgs;
+use crate::Profiling;
+use crate::cli::input::ProblemArgs;
 use crate::cli::{Context, Outcome};
-
-/// Without the memo, few searches would ever end.
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Search one board under many pruning strategies, and see which pays
 #[derive(clap::Args)]
@@ -29,29 +19,16 @@ Examples:
   tilecount profile 9x9 --tiles trominoes --order rows,diagonals --thread-counts 1,4")]
 pub struct Args {
     #[command(flatten)]
-    puzzle: PuzzleArgs,
-    /// Allow no four tiles to meet at a point
-    #[arg(long)]
-    tatami: bool,
-    /// A further set of rules to try, such as parity,dead-cell; it may be repeated
-    #[arg(long, value_name = "RULES")]
-    prune: Vec<RuleSet>,
-    /// Scan orders to try, such as auto,rows,diagonals
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', default_value = "auto")]
-    order: Vec<Auto<Scan>>,
-    /// Numbers of threads to try, such as 1,2,4
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = clap::value_parser!(u16).range(1..=1024))]
-    thread_counts: Vec<u16>,
+    problem: ProblemArgs,
+    #[command(flatten)]
+    profiling: Profiling,
     #[arg(from_global)]
     threads: Option<u16>,
-    /// Timed runs of each strategy
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
-    repeat: u16,
     /// The form of the result
-    #[arg(long, default_value = "table", ignore_case = true)]
+    #[arg(long, default_value = "table", ignore_case = true, help_heading = "Output")]
     format: Format,
     /// Draw the states visited at each depth, as SVG
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
     plot: Option<PathBuf>,
 }
 
@@ -65,38 +42,25 @@ enum Format {
 
 impl Args {
     pub fn run(&self, context: &Context) -> Outcome {
-        let (region, tiles) = self.puzzle.read(context)?;
-        let rules = Rules { tatami: self.tatami, ..Default::default() };
-        let problem = Puzzle::with_rules(&region, &tiles, &rules, &context.untimed)?;
-        let scans: Vec<Option<Scan>> = self.order.iter().map(|order| order.0).collect();
-        let mut threads: Vec<usize> =
-            self.thread_counts.iter().map(|&count| count.into()).collect();
-        if threads.is_empty() {
-            threads.push(self.threads.map_or(1, usize::from));
+        let puzzle = self.problem.puzzle(context)?;
+        let mut profiling = self.profiling.clone();
+        if profiling.thread_counts.is_empty() {
+            profiling.thread_counts.extend(self.threads);
         }
-        let strategies = Strategy::across(&self.prune, &scans, &threads);
-        let timeout = context.timeout.or(Some(DEFAULT_TIMEOUT));
-        let profile =
-            Profile::measure(&problem, strategies, self.repeat.into(), timeout, &context.untimed)?;
-
-        let checked = profile.check();
-        let best =
-            profile.best_flags().filter(|_| checked.is_ok()).map(|flags| format!("best: {flags}"));
+        let profile = puzzle.profile(&profiling, &[], &context.limits)?;
         match self.format {
-            Format::Table => {
-                let last = best.map_or(String::new(), |best| format!("\n\n{best}"));
-                context.print(format_args!("{}{last}", profile.summary()))?;
-            }
+            Format::Table => context.print(&profile)?,
+            Format::Json => context.print_json(&profile)?,
             Format::Csv => {
-                context.print(profile.table().to_csv().trim_end())?;
-                best.iter().for_each(|best| context.note(best));
+                context.print(profile.csv().trim_end())?;
+                if let Some(flags) = profile.best() {
+                    context.note(format_args!("best: {flags}"));
+                }
             }
-            Format::Json => context.print_json(&profile.to_json())?,
         }
         if let Some(path) = &self.plot {
-            let title = format!("{} by {}", self.puzzle.board.spec, self.puzzle.tiles.spec);
-            files::write(path, profile.plot(&title))?;
+            context.save(path, profile.svg()?)?;
         }
-        Ok(checked?)
+        Ok(profile.check()?)
     }
 }

@@ -8,14 +8,11 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use rayon::ThreadPool;
 use tilecount_puzzle::Puzzle;
-use tilecount_search::dfs::{self, Stats};
-use tilecount_search::order::Order;
-use tilecount_search::{Control, Error, Result};
+use tilecount_search::dfs::{self, Stats, WrongCut};
+use tilecount_search::{Control, Error, Problem, Result};
 
+pub use report::{status, title};
 pub use strategy::Strategy;
-
-/// The search recurses once for each tile. Only the pages that are touched cost memory.
-const STACK_BYTES: usize = 256 << 20;
 
 /// What a strategy did.
 #[derive(Clone, Debug)]
@@ -26,8 +23,21 @@ pub struct Measured {
     pub stats: Stats,
     /// The most memory that the search held, in bytes.
     pub peak: u64,
+    /// Whether a user's rule kept the count.
+    pub verdict: Verdict,
     /// The time of each run, ascending.
     times: Vec<f64>,
+}
+
+/// How a count compares with those of the built-in strategies.
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    /// It is one of them, or equal to them.
+    Right,
+    /// None of them finished.
+    Unchecked,
+    /// It differs. The proof is missing if the limits ended the search for one.
+    Unsound(Option<WrongCut>),
 }
 
 impl Measured {
@@ -50,12 +60,18 @@ impl Profile {
     /// Runs each strategy `repeat` times, with `timeout` for each run. They take turns, so that a
     /// change in the machine's load falls on all alike.
     pub fn measure(
-        problem: &Puzzle,
+        puzzle: &Puzzle,
         strategies: Vec<Strategy>,
         repeat: usize,
         timeout: Option<Duration>,
         control: &Control,
     ) -> Result<Self> {
+        // A tally would only tell apart states that have the same tilings.
+        let problem = &*puzzle.with_tally_as_statistic();
+        let limited = || {
+            let own = control.clone().with_budget(control.available());
+            own.with_observer(None).with_timeout(timeout)
+        };
         let mut outcomes: Vec<Result<Measured>> = Vec::new();
         let (rounds, mut pool) = (repeat.max(1), threads(1)?);
         let turns = (0..rounds).flat_map(|_| strategies.iter().enumerate());
@@ -68,54 +84,85 @@ impl Profile {
             if pool.current_num_threads() != strategy.threads {
                 pool = threads(strategy.threads)?;
             }
-            let own = control.clone().with_budget(control.available()).with_observer(None);
-            let own = timeout.into_iter().fold(own, Control::with_timeout);
-            match (pool.install(|| run(problem, strategy, &own)), outcomes.get_mut(place)) {
-                (
-                    Err(
-                        error @ (Error::Input(_)
-                        | Error::Declined(_)
-                        | Error::Check(_)
-                        | Error::Interrupted),
-                    ),
-                    _,
-                ) => {
-                    return Err(error);
-                }
+            let outcome = pool.install(|| run(puzzle, problem, strategy, &limited()));
+            match (past_limit(outcome)?, outcomes.get_mut(place)) {
                 (outcome, None) => outcomes.push(outcome),
                 (Ok(again), Some(Ok(first))) => {
-                    agree((strategy, first), (strategy, &again))?;
+                    if strategy.user_rule.is_none() {
+                        agree((strategy, first), (strategy, &again))?;
+                    }
+                    // A user's rule can only lose tilings, and the run that lost most is judged.
+                    first.count = again.count.min(first.count.clone());
                     first.times.extend(again.times);
                     first.times.sort_by(f64::total_cmp);
                 }
                 (outcome, Some(known)) => *known = outcome,
             }
         }
+        let mut profile = Self(strategies.into_iter().zip(outcomes).collect());
+        let right = profile.built_in().next().map(|(_, measured)| measured.count.clone());
+        for (strategy, outcome) in &mut profile.0 {
+            let (Some(_), Ok(measured)) = (&strategy.user_rule, outcome) else { continue };
+            measured.verdict = match &right {
+                None => Verdict::Unchecked,
+                Some(right) if *right == measured.count => Verdict::Right,
+                Some(_) => {
+                    let own = limited();
+                    let options = strategy.options(puzzle, &own);
+                    let proof = options.and_then(|options| dfs::wrong_cut(problem, &options, &own));
+                    Verdict::Unsound(past_limit(proof)?.ok().flatten())
+                }
+            };
+        }
         control.check()?;
-        Ok(Self(strategies.into_iter().zip(outcomes).collect()))
+        Ok(profile)
     }
 
-    /// Fails if two strategies gave different counts, or if none gave any.
+    /// Fails if two built-in strategies gave different counts, or if no strategy gave any.
     pub fn check(&self) -> Result<()> {
         match (self.finished().next(), self.0.first()) {
-            (Some(first), _) => self.finished().try_for_each(|other| agree(first, other)),
+            (Some(first), _) => self.built_in().try_for_each(|other| agree(first, other)),
             (None, Some((_, Err(limit)))) => Err(limit.clone()),
             (None, _) => Ok(()),
         }
     }
 
-    /// The quickest strategy. Of those that the clock cannot tell from it, the plainest is named.
+    /// Whether any strategy has a rule of the user's.
+    pub fn has_user_rules(&self) -> bool {
+        self.0.iter().any(|(strategy, _)| strategy.user_rule.is_some())
+    }
+
+    /// Each of the user's rules that changed the count, with the shallowest wrong cut that was found.
+    pub fn unsound(&self) -> Vec<(&str, Option<&WrongCut>)> {
+        let mut unsound = Vec::new();
+        for (strategy, measured) in self.finished() {
+            if let (Some((name, _)), Verdict::Unsound(cut)) =
+                (&strategy.user_rule, &measured.verdict)
+            {
+                unsound.push((name.as_str(), cut.as_ref()));
+            }
+        }
+        unsound.sort_by_key(|&(name, cut)| (name, cut.map_or(usize::MAX, |cut| cut.placed.len())));
+        unsound.dedup_by_key(|&mut (name, _)| name);
+        unsound
+    }
+
+    /// The quickest built-in strategy. Of those that the clock cannot tell from it, the plainest is named.
     pub fn best(&self) -> Option<&Strategy> {
         const NOISE: f64 = 1.05;
-        let least = self.finished().map(|(_, measured)| measured.seconds()).reduce(f64::min)?;
+        let least = self.built_in().map(|(_, measured)| measured.seconds()).reduce(f64::min)?;
         // A rule that cuts nothing can win only by luck, so equal work counts as equal time.
         let work = |(how, what): (&Strategy, &Measured)| {
             (how.no_memo, how.scan, how.threads, what.stats.nodes, what.stats.pruned)
         };
-        let quick = self.finished().filter(|(_, measured)| measured.seconds() <= least * NOISE);
+        let quick = self.built_in().filter(|(_, measured)| measured.seconds() <= least * NOISE);
         let quick: Vec<_> = quick.map(work).collect();
-        let alike = self.finished().filter(|&one| quick.contains(&work(one)));
+        let alike = self.built_in().filter(|&one| quick.contains(&work(one)));
         alike.map(|(strategy, _)| strategy).min_by_key(|strategy| strategy.flags().len())
+    }
+
+    fn built_in(&self) -> impl Iterator<Item = (&Strategy, &Measured)> {
+        self.finished().filter(|(strategy, _)| strategy.user_rule.is_none())
     }
 
     fn finished(&self) -> impl Iterator<Item = (&Strategy, &Measured)> {
@@ -124,22 +171,28 @@ impl Profile {
 }
 
 fn threads(count: usize) -> Result<ThreadPool> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build();
-    pool.map_err(|error| Error::input(format!("cannot start {count} threads: {error}")))
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build();
+    pool.map_err(|error| Error::Io(format!("cannot start {count} threads: {error}")))
 }
 
-fn run(problem: &Puzzle, strategy: &Strategy, control: &Control) -> Result<Measured> {
+/// Passes on an error that ends the profile, and keeps one that is only a run's limit.
+fn past_limit<T>(outcome: Result<T>) -> Result<Result<T>> {
+    match outcome {
+        Ok(_) | Err(Error::Timeout | Error::Memory { .. }) => Ok(outcome),
+        Err(error) => Err(error),
+    }
+}
+
+fn run(
+    puzzle: &Puzzle,
+    problem: &Problem,
+    strategy: &Strategy,
+    control: &Control,
+) -> Result<Measured> {
     let started = Instant::now();
-    let order = strategy.scan.map(|scan| Order::new(problem, scan));
-    let Strategy { rules, no_memo, .. } = *strategy;
-    let options = dfs::Options { rules, no_memo, order, ..Default::default() };
-    let (count, stats) = dfs::count(problem, &options, control)?;
-    Ok(Measured {
-        count,
-        stats,
-        peak: control.peak(),
-        times: vec![started.elapsed().as_secs_f64()],
-    })
+    let (count, stats) = dfs::count(problem, &strategy.options(puzzle, control)?, control)?;
+    let times = vec![started.elapsed().as_secs_f64()];
+    Ok(Measured { count, stats, peak: control.peak(), verdict: Verdict::Right, times })
 }
 
 fn agree(first: (&Strategy, &Measured), second: (&Strategy, &Measured)) -> Result<()> {
@@ -163,6 +216,7 @@ mod tests {
                 count: count.into(),
                 stats: Stats::default(),
                 peak: 0,
+                verdict: Verdict::Right,
                 times: vec![seconds],
             })
         };

@@ -1,12 +1,14 @@
 //! A profile as a table for people, as data, and as a chart.
 
 use serde_json::{Value, json};
+use tilecount_formats::read;
+use tilecount_puzzle::Puzzle;
 use tilecount_search::dfs::{Rule, Stats};
 use tilecount_search::{Bytes, Error};
 
-use super::{Measured, Profile, Strategy};
-use crate::Table;
-use crate::plot::{self, Axis, Lines, Panel, Series};
+use super::{Measured, Profile, Strategy, Verdict};
+use tilecount_formats::plot::{self, Axis, Lines, Panel, Series};
+use tilecount_formats::table::Table;
 
 impl Profile {
     /// For reading. The order and the threads have a column only if they vary.
@@ -17,8 +19,8 @@ impl Profile {
         for (strategy, outcome) in &self.0 {
             let mut row = self.distinctions(Some(strategy));
             match outcome {
-                Ok(measured) => row.extend(summary(measured)),
-                Err(limit) => row.push(status(limit).into()),
+                Ok(measured) => row.extend(summary(strategy, measured)),
+                Err(_) => row.push(status(outcome).into()),
             }
             row.resize(table.columns.len(), String::new());
             table.rows.push(row);
@@ -35,10 +37,11 @@ impl Profile {
             .columns
             .extend(Rule::ALL.map(|rule| format!("cuts_{}", rule.name().replace('-', "_"))));
         table.columns.extend(["peak_bytes", "seconds", "spread_seconds"].map(String::from));
+        table.columns.extend(self.has_user_rules().then(|| "cuts_user".into()));
         for (strategy, outcome) in &self.0 {
             let mut row =
                 vec![strategy.name.clone(), strategy.order().into(), strategy.threads.to_string()];
-            row.push(outcome.as_ref().map_or_else(status, |_| "done").into());
+            row.push(status(outcome).into());
             row.extend(outcome.iter().flat_map(figures));
             row.resize(table.columns.len(), String::new());
             table.rows.push(row);
@@ -54,11 +57,14 @@ impl Profile {
                 "flags": strategy.flags(),
                 "order": strategy.order(),
                 "threads": strategy.threads,
-                "status": outcome.as_ref().map_or_else(status, |_| "done"),
+                "status": status(outcome),
             });
             if let Ok(measured) = outcome {
                 entry["count"] = measured.count.to_string().into();
                 entry["stats"] = json!(measured.stats);
+                if strategy.user_rule.is_some() {
+                    entry["user_cuts"] = measured.stats.user_cuts.into();
+                }
                 entry["live_share"] = live_share(&measured.stats).into();
                 entry["hit_rate"] = hit_rate(&measured.stats).into();
                 entry["nodes_by_depth"] = json!(measured.stats.nodes_by_depth);
@@ -118,8 +124,29 @@ impl Profile {
     }
 }
 
-fn status(limit: &Error) -> &'static str {
-    if *limit == Error::Timeout { "timeout" } else { "memory" }
+/// How a strategy ended, in a word.
+pub fn status(outcome: &Result<Measured, Error>) -> &'static str {
+    match outcome.as_ref().map(|measured| &measured.verdict) {
+        Ok(Verdict::Right) => "done",
+        Ok(Verdict::Unchecked) => "unchecked",
+        Ok(Verdict::Unsound(_)) => "unsound",
+        Err(Error::Timeout) => "timeout",
+        Err(_) => "memory",
+    }
+}
+
+/// A title for the chart of a puzzle's profile.
+pub fn title(puzzle: &Puzzle) -> String {
+    match puzzle.geometry() {
+        Some(board) => {
+            format!(
+                "{} by {}",
+                read::describe_board(&board.region),
+                read::describe_tiles(&board.tiles)
+            )
+        }
+        None => format!("{} options", puzzle.covers().len()),
+    }
 }
 
 /// A search that visits nothing wastes nothing.
@@ -131,11 +158,17 @@ fn hit_rate(stats: &Stats) -> f64 {
     stats.memo_hits as f64 / (stats.memo_hits + stats.nodes).max(1) as f64
 }
 
-fn summary(measured: &Measured) -> [String; 9] {
+fn summary(strategy: &Strategy, measured: &Measured) -> [String; 9] {
     let stats = &measured.stats;
-    let cuts = stats.pruned.iter().filter(|&(_, cuts)| cuts > 0);
+    let own = strategy.user_rule.iter().map(|(name, _)| (name.as_str(), stats.user_cuts));
+    let built_in = stats.pruned.iter().map(|(rule, cuts)| (rule.name(), cuts));
+    let cuts = own.chain(built_in.filter(|&(_, cuts)| cuts > 0).collect::<Vec<_>>());
     [
-        measured.count.to_string(),
+        match measured.verdict {
+            Verdict::Right => measured.count.to_string(),
+            Verdict::Unchecked => format!("{} (unchecked)", measured.count),
+            Verdict::Unsound(_) => format!("{} (unsound)", measured.count),
+        },
         stats.nodes.to_string(),
         format!("{:.1}%", 100.0 * live_share(stats)),
         stats.memo_entries.to_string(),
@@ -156,5 +189,6 @@ fn figures(measured: &Measured) -> Vec<String> {
     cells.extend(stats.pruned.iter().map(|(_, cuts)| cuts.to_string()));
     cells.push(measured.peak.to_string());
     cells.extend([measured.seconds(), measured.spread()].map(fraction));
+    cells.push(stats.user_cuts.to_string());
     cells
 }

@@ -45,22 +45,20 @@ pub fn guess(puzzle: &Puzzle, control: &Control) -> Result<Option<Vec<PlacementI
     general::guess(puzzle, &|| blocks::find(puzzle, control), control)
 }
 
-/// `how_many` independent uniform tilings, or none if there is none. They depend on the seed, and
-/// not on the number of threads.
+/// `how_many` independent tilings, each as likely as its weight makes it, or none if there is none.
+/// They depend on the seed, and not on the number of threads.
 pub fn sample(
     puzzle: &Puzzle,
     seed: u64,
     how_many: usize,
     control: &Control,
 ) -> Result<Vec<Vec<PlacementId>>> {
-    if general::is_plainly_untileable(puzzle, control)? {
-        return Ok(Vec::new());
-    }
     let smallest = puzzle.covers().iter().map(<[_]>::len).min().unwrap_or(1);
-    let each = 4 * (puzzle.cell_count() / smallest) as u64 + 64;
+    let each = 4 * (puzzle.cell_count() / smallest) as u64 + 128;
     let _memory = control.reserve(each.saturating_mul(how_many as u64))?;
     let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let Some(coupling) = Coupling::new(puzzle) else {
+    let is_uniform = puzzle.weights().factors.is_none() && puzzle.weights().objective.is_none();
+    let Some(coupling) = is_uniform.then(|| Coupling::new(puzzle)).flatten() else {
         return general::sample(puzzle, &mut random, how_many, control);
     };
     let Some(extremes) = coupling.extremes(control)? else { return Ok(Vec::new()) };

@@ -12,11 +12,10 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use tilecount_bitboard::Orient;
 use tilecount_formats::read;
-use tilecount_puzzle::Puzzle;
-use tilecount_puzzle::Rules;
-use tilecount_search::dfs::{self, Options, Pruning, Rule, Stats, Subtree};
+use tilecount_puzzle::{Puzzle, Rules, Statement, colouring};
+use tilecount_search::dfs::{self, Options, Prune, Pruning, Rule, Stats, Subtree, View, WrongCut};
 use tilecount_search::order::Order;
-use tilecount_search::problem::{Budget, Builder, PlacementId, Use};
+use tilecount_search::problem::{Budget, Builder, Hints, PlacementId, Use};
 use tilecount_search::tilings::{self, Listing};
 use tilecount_search::weighted::Semiring;
 use tilecount_search::{Control, Error, Lists, Observer, Problem};
@@ -253,6 +252,91 @@ fn a_listing_shows_each_tiling_once() {
         .unwrap();
         listed.sort();
         assert!(listed.iter().eq(tilings));
+    });
+}
+
+/// Makes the search branch on the tightest cell.
+struct Solid;
+
+impl Hints for Solid {
+    fn is_solid(&self) -> bool {
+        true
+    }
+}
+
+#[test]
+fn branching_on_the_tightest_cell_keeps_colours_and_needs() {
+    let (board, mut tiled) = (problem("2x3x5", "P5"), 0);
+    for seed in 0..12 {
+        let random = &mut ChaCha8Rng::seed_from_u64(seed);
+        let mut builder = Builder::new(board.cell_count()).unwrap();
+        let budgets = [Budget::NEED, Budget::shared(3), Budget::sum(1, 1), Budget::sum(0, 1)];
+        let ids = budgets.map(|budget| builder.budget(budget).unwrap());
+        for cells in board.covers().iter().filter(|cells| (cells[1] + seed as u32) % 3 > 0) {
+            let mut uses = Vec::new();
+            for (budget, Budget { max, .. }) in ids.into_iter().zip(budgets) {
+                let amount = random.random_range(1..=max);
+                uses.extend(random.random_ratio(1, 4).then_some(Use { budget, amount }));
+            }
+            builder.place(cells, &uses).unwrap();
+        }
+        builder.hints(Arc::new(Solid));
+        let problem = builder.finish().unwrap();
+        let expected = tilings(&problem).unwrap().len();
+        assert_eq!(search(&problem, &Options::default()).0, expected.into(), "seed {seed}");
+        tiled += usize::from(expected > 0);
+    }
+    assert!(tiled >= 4, "{tiled}");
+}
+
+#[test]
+fn the_usual_colourings_refute_boards_of_triangles_and_hexagons() {
+    // A large triangle has more cells that point up. Bones take one hexagon of each of three colours.
+    for (board, remove, tiles) in [("triangle:12", "", "lozenge"), ("triangle:7", "1,5", "bone")] {
+        let mut statement = Statement { board: board.into(), ..Statement::default() };
+        statement.reading.remove.extend((!remove.is_empty()).then(|| remove.into()));
+        statement.tiles.tiles = Some(tiles.into());
+        let parity = with_rules(Pruning::NONE.with(Rule::Parity));
+        let (count, stats) = search(&statement.puzzle(&control()).unwrap(), &parity);
+        assert_eq!((count, stats.nodes), (BigUint::ZERO, 0), "{board}");
+    }
+}
+
+#[test]
+fn a_users_colouring_can_refute_what_the_usual_ones_do_not() {
+    // De Bruijn: a bar covers each residue once, and ten is past the longest usual period.
+    let board = problem("12x15", "1x10");
+    let parity = with_rules(Pruning::NONE.with(Rule::Parity));
+    assert!(search(&board, &parity).1.nodes > 0);
+    let colourings = colouring::evaluate(&board, &["(r+c) % 10".into()], &control()).unwrap();
+    let (count, stats) = search(&board, &Options { colourings, ..Options::default() });
+    assert_eq!((count, stats.nodes, stats.pruned[Rule::Parity]), (BigUint::ZERO, 0, 1));
+    let refusal = colouring::evaluate(&board, &["r / c".into()], &control()).unwrap_err();
+    assert!(refusal.to_string().starts_with("--colouring"), "{refusal}");
+}
+
+/// Cuts a few states by a hash of their cells.
+struct Arbitrary(u32);
+
+impl Prune for Arbitrary {
+    fn cuts(&self, state: &View) -> tilecount_search::Result<bool> {
+        Ok(state.uncovered().map(|cell| cell * cell).sum::<u32>() % 11 == self.0)
+    }
+}
+
+#[test]
+fn a_wrong_cut_is_found_exactly_when_a_users_rule_changes_the_count() {
+    for_random_problems(150, |problem, tilings, random| {
+        let residue = random.random_range(0..11);
+        let user_rule: Option<Arc<dyn Prune>> = Some(Arc::new(Arbitrary(residue)));
+        let options = Options { user_rule, ..random_options(problem, random) };
+        let proof = dfs::wrong_cut(problem, &options, &control()).unwrap();
+        assert_eq!(proof.is_none(), search(problem, &options).0 == tilings.len().into());
+        if let Some(WrongCut { placed, completion }) = proof {
+            let left = completion.iter().flat_map(|&id| &problem.covers()[id as usize]);
+            assert_eq!(left.map(|cell| cell * cell).sum::<u32>() % 11, residue);
+            assert!(problem.is_tiling(&[placed, completion].concat()));
+        }
     });
 }
 

@@ -3,13 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
-use num_bigint::BigUint;
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::{ToPrimitive, Zero};
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use tilecount_bitboard::{Cell, Orient, Region};
 use tilecount_formats::read;
-use tilecount_puzzle::Puzzle;
-use tilecount_puzzle::tilings::{self, Listing};
-use tilecount_search::problem::PlacementId;
-use tilecount_search::{Control, Error};
+use tilecount_puzzle::tilings::{self, Listing, Tilings};
+use tilecount_puzzle::{Puzzle, Rules};
+use tilecount_search::problem::{PlacementId, Weights};
+use tilecount_search::{Control, Error, Problem};
 
 type Tiling = Vec<PlacementId>;
 
@@ -59,7 +64,7 @@ fn small_problems() -> Vec<Puzzle> {
     ]
 }
 
-fn enumerated(problem: &Puzzle) -> BTreeSet<Tiling> {
+fn enumerated(problem: &Problem) -> BTreeSet<Tiling> {
     let mut all = BTreeSet::new();
     let mut stack = vec![(0u64, Tiling::new())];
     while let Some((covered, mut tiles)) = stack.pop() {
@@ -76,7 +81,7 @@ fn enumerated(problem: &Puzzle) -> BTreeSet<Tiling> {
     all
 }
 
-fn listed(problem: &Puzzle, distinct: bool, limit: Option<u64>) -> Vec<Tiling> {
+fn listed(problem: &Problem, distinct: bool, limit: Option<u64>) -> Vec<Tiling> {
     let mut all = Vec::new();
     let mut keep = |tiling: &[PlacementId]| {
         assert!(problem.is_tiling(tiling));
@@ -180,7 +185,7 @@ fn occurrences_are_those_in_the_list_of_all_tilings() {
         let holding = |placement| all.iter().filter(|tiling| tiling.contains(&placement)).count();
         let expected =
             (0..problem.covers().len() as u32).map(|placement| holding(placement).into());
-        assert_eq!(odds.occurrences, expected.collect::<Vec<BigUint>>());
+        assert_eq!(odds.occurrences, expected.collect::<Vec<BigInt>>());
         assert_eq!(odds.tilings, all.len().into());
     }
 }
@@ -221,6 +226,7 @@ fn a_board_without_a_tiling_gives_none_in_every_way() {
         ("mutilated:60", "domino"),
         ("101x101", "tetrominoes"),
         ("6x6", "T4"),
+        ("30x30", "1x4"),
         ("4x4", "domino=0..7,1x9"),
         ("2x55", "T4,1x60"),
         ("4x5", "tetrominoes=1"),
@@ -231,6 +237,119 @@ fn a_board_without_a_tiling_gives_none_in_every_way() {
         assert_eq!(tilings::odds(&problem, &control()), Ok(None));
         assert!(listed(&problem, true, None).is_empty());
     }
+}
+
+/// A problem with a seeded objective or factors or both, and the weight of each best tiling.
+fn weighted(
+    problem: &Problem,
+    seed: u64,
+    factors: &[&str],
+) -> (Problem, BTreeMap<Tiling, BigRational>) {
+    let random = &mut ChaCha8Rng::seed_from_u64(seed);
+    let placements = 0..problem.covers().len();
+    let objective: Vec<i64> = placements.clone().map(|_| random.random_range(-4..=5) / 4).collect();
+    let factors =
+        placements.map(|_| factors.choose(random).unwrap().parse::<BigRational>().unwrap());
+    let weights = Weights {
+        factors: (seed % 3 != 0).then(|| factors.collect()),
+        objective: (seed % 3 != 1).then_some(objective),
+        statistics: vec![vec![1; problem.covers().len()]],
+    };
+    let worth = |tiling: &Tiling| -> i64 {
+        weights.objective.iter().flat_map(|of| tiling.iter().map(|&id| of[id as usize])).sum()
+    };
+    let weight = |tiling: &Tiling| -> BigRational {
+        weights.factors.iter().flat_map(|of| tiling.iter().map(|&id| of.of(id as usize))).product()
+    };
+    let all = enumerated(problem);
+    let best = all.iter().filter(|&tiling| Some(worth(tiling)) == all.iter().map(worth).max());
+    let best = best.map(|tiling| (tiling.clone(), weight(tiling))).collect();
+    (problem.with_weights(weights.clone()), best)
+}
+
+#[test]
+fn listings_and_odds_range_over_the_best_tilings_by_their_weights() {
+    for (puzzle, first) in small_problems().iter().zip((0..).step_by(3)) {
+        for seed in first..first + 3 {
+            let (problem, best) = weighted(puzzle, seed, &["1", "1", "2", "3/2", "-1/3", "0"]);
+            let mut all = listed(&problem, false, None);
+            all.sort();
+            assert!(all.iter().eq(best.keys()), "seed {seed}");
+            assert!(best.contains_key(&listed(&problem, false, Some(1))[0]), "seed {seed}");
+            let total: BigRational = best.values().sum();
+            let odds = tilings::odds(&problem, &control());
+            if total.is_zero() {
+                assert!(matches!(odds, Err(Error::Input(_))), "seed {seed}");
+                continue;
+            }
+            let odds = odds.unwrap().unwrap();
+            assert_eq!(odds.count, total, "seed {seed}");
+            for placement in 0..problem.covers().len() {
+                let holding =
+                    best.iter().filter(|(tiling, _)| tiling.contains(&(placement as u32)));
+                let share = holding.map(|(_, weight)| weight).sum::<BigRational>() / &total;
+                assert_eq!(odds.fraction(placement), share.into_raw(), "seed {seed}");
+            }
+        }
+    }
+}
+
+#[test]
+fn samples_are_as_likely_as_their_weights_make_them() {
+    const SAMPLES: usize = 1500;
+    for (puzzle, seed) in small_problems().iter().zip(0..) {
+        let (problem, best) = weighted(puzzle, seed, &["1", "1", "2", "3/2"]);
+        let random = &mut ChaCha8Rng::seed_from_u64(seed);
+        let drawn =
+            tilecount_search::tilings::sample(&problem, random, SAMPLES, &control()).unwrap();
+        assert!(drawn.len() == SAMPLES && drawn.iter().all(|tiling| best.contains_key(tiling)));
+        let total: BigRational = best.values().sum();
+        for (tiling, weight) in &best {
+            let expected = SAMPLES as f64 * (weight / &total).to_f64().unwrap();
+            let hits = drawn.iter().filter(|&one| one == tiling).count() as f64;
+            assert!((hits - expected).abs() < 4.5 * expected.sqrt() + 2.0, "seed {seed}");
+        }
+    }
+    let (negative, _) = weighted(&problem("4x4", "domino"), 1, &["1", "-2"]);
+    let random = &mut ChaCha8Rng::seed_from_u64(0);
+    let refusal = tilecount_search::tilings::sample(&negative, random, 1, &control()).unwrap_err();
+    assert!(refusal.to_string().contains("negative weight such as -2"), "{refusal}");
+}
+
+#[test]
+fn a_best_packing_is_found_by_guess_search_or_index() {
+    let rules =
+        Rules { optional: vec!["all".into()], most: Some("tiles".into()), ..Rules::default() };
+    for (board, tiles, most) in [("41x41", "L3", 560), ("5x5", "T4", 5), ("12x12", "S4", 33)] {
+        let region = holed(board, &[]);
+        let tiles = read::tiles(tiles, Orient::Free, &region).unwrap();
+        let puzzle = Puzzle::with_rules(&region, &tiles, &rules, &control()).unwrap();
+        let tiling = tilings::find(&puzzle, &control()).unwrap().unwrap();
+        let laid = tiling.iter().filter(|&&id| puzzle.covers()[id as usize].len() > 1);
+        assert_eq!((puzzle.is_tiling(&tiling), laid.count()), (true, most), "{board}");
+    }
+}
+
+#[test]
+fn a_listing_that_stalls_goes_on_by_the_index() {
+    let puzzle = problem("20x20", "X5=65,monomino");
+    let all = listed(&puzzle, false, None);
+    assert_eq!((all.len(), BTreeSet::from_iter(&all).len()), (1280, 1280));
+}
+
+#[test]
+fn a_listing_goes_on_after_a_timeout() {
+    let puzzle = problem("6x6", "domino");
+    let (late, patient) = (control().with_timeout(std::time::Duration::ZERO), control());
+    let (mut listing, mut all, mut timeouts) =
+        (Tilings::new(&puzzle, Listing::default()), Vec::new(), 0);
+    while let Some(tiling) = listing.next(&late).unwrap_or_else(|_| {
+        timeouts += 1;
+        listing.next(&patient).unwrap()
+    }) {
+        all.push(tiling);
+    }
+    assert!(timeouts > 10 && all.len() == 6728 && all == listed(&puzzle, false, None));
 }
 
 #[test]

@@ -28,6 +28,8 @@ pub struct Estimate {
     /// The states that it will visit. Unless `is_exhaustive`, this is rough: the sample sees little
     /// of what a memo saves. It can be out by a factor of ten, and by more on a large board.
     pub nodes: f64,
+    /// The same, with each state counted by what it costs, in steps of a scan.
+    pub steps: f64,
     /// Whether the sample held every state.
     pub is_exhaustive: bool,
 }
@@ -56,17 +58,22 @@ impl Job for Sample<'_> {
         let root = |root: &Subtree| space.root(layout, &root.placements, &mut scratch.cuts);
         let mut beam: Vec<State<C, U>> = self.roots.iter().filter_map(root).collect();
         let mut is_exhaustive = true;
-        // By the low and by the high guess: the nodes so far, and how many states one in the beam
+        // By the low and by the high guess: the nodes and steps so far, and how many states one in the beam
         // stands for.
-        let (mut nodes, mut scales) = ([0.0; 2], [1.0; 2]);
+        let (mut nodes, mut steps, mut scales) = ([0.0; 2], [0.0; 2], [1.0; 2]);
         let hasher = FixedState::default();
         while !beam.is_empty() {
             control.check()?;
-            let is_visited = |state: &State<C, U>| {
-                space.is_complete(state) || space.expand(state, 0, &mut scratch).is_some()
-            };
-            let visited = beam.drain(..).filter(is_visited).count() as f64;
+            let (mut visited, mut cost) = (0.0, 0.0);
+            for state in beam.drain(..) {
+                let is_complete = space.is_complete(&state);
+                let effort =
+                    if is_complete { Some(0.0) } else { space.expand(&state, 0, &mut scratch) };
+                visited += f64::from(effort.is_some());
+                cost += f64::from(effort.unwrap_or(1.0));
+            }
             nodes = [0, 1].map(|guess| nodes[guess] + visited * scales[guess]);
+            steps = [0, 1].map(|guess| steps[guess] + cost * scales[guess]);
             let hashes: Vec<u64> =
                 scratch.children.iter().map(|child| hasher.hash_one(child)).collect();
             let (mut distinct, low) = distinct_states(&hashes, self.merge, scales[0]);
@@ -80,7 +87,8 @@ impl Job for Sample<'_> {
             scratch.children.clear();
             scales = [low, high].map(|states| (states / beam.len().max(1) as f64).min(MOST_STATES));
         }
-        Ok(Estimate { nodes: (nodes[0] * nodes[1]).sqrt(), is_exhaustive })
+        let mean = |[low, high]: [f64; 2]| (low * high).sqrt();
+        Ok(Estimate { nodes: mean(nodes), steps: mean(steps), is_exhaustive })
     }
 }
 

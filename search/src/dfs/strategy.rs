@@ -2,13 +2,28 @@
 
 use num_bigint::BigUint;
 
+use super::estimate::Sample;
 use super::layout::Layout;
 use super::rules::Setting;
 use super::rules::symmetry::{self, Freedom};
+use super::width::Job;
 use super::{Options, Pruning, Rule, Subtree};
 use crate::order::Order;
 use crate::problem::CellId;
 use crate::{Control, Error, Problem, Result};
+
+/// Branching on the tightest cell leaves about this many tiles to the scan. Measured on pentominoes
+/// in boxes.
+const LAST_TILES: usize = 4;
+
+/// Past this many cells, counting the options of them all at each node is too slow to be tried.
+const MOST_TIGHT_CELLS: usize = 2048;
+
+/// The states in the sample of one branching, which take a millisecond or so.
+const SAMPLED_STATES: usize = 1 << 11;
+
+/// A scan of this many steps takes a few milliseconds, and so does sampling the other branching.
+const SHORT_SEARCH: f64 = 2e5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Branching {
@@ -32,26 +47,69 @@ impl<'a> Strategy<'a> {
         if options.modulus == Some(BigUint::ZERO) {
             return Err(Error::input("the modulus must be at least 1"));
         }
-        let order = options.order.clone().unwrap_or_else(|| Order::likely_best(problem));
+        let order = match &options.order {
+            Some(order) => order.clone(),
+            None => Order::cheapest(problem, control)?,
+        };
         let layout = Layout::new(problem, &order.cells, &[], false, control)?;
         let mut setting = Setting::new(&layout, options, control)?;
-        setting.is_tight = options.order.is_none()
-            && layout.len() <= Setting::SMALL_BOARD
-            && problem.hints().is_solid()
-            && setting.smallest >= 5;
-        let branching = if setting.is_tight {
-            Branching::Tightest { handover: 4 * setting.smallest }
-        } else {
-            Branching::Scan
-        };
+        let is_free = options.order.is_none();
+        if is_free && problem.hints().is_solid() {
+            setting.is_tight = layout.len() <= Setting::SMALL_BOARD && setting.smallest >= 5;
+        }
+        let first = Self::of(&setting, options, &order.cells, control)?;
+        // With no board to go by, the two branchings are sampled.
+        let is_bare = problem.hints().scans(problem).is_empty();
+        if !is_free || !is_bare || layout.len() > MOST_TIGHT_CELLS {
+            return Ok(first);
+        }
+        let steps = first.steps(problem, control)?;
+        if steps <= SHORT_SEARCH {
+            return Ok(first);
+        }
+        setting.is_tight = true;
+        let tight = Self::of(&setting, options, &order.cells, control)?;
+        Ok(if tight.steps(problem, control)? < steps { tight } else { first })
+    }
+
+    fn of(
+        setting: &Setting,
+        options: &'a Options,
+        scan: &[CellId],
+        control: &Control,
+    ) -> Result<Self> {
         let mut rules = options.rules.unwrap_or_default();
         for rule in Rule::ALL {
-            if options.rules.is_none() && rule.pays(&setting, control)? {
+            if options.rules.is_none() && rule.pays(setting, control)? {
                 rules = rules.with(rule);
             }
         }
-        let is_puzzle = setting.is_puzzle;
-        Ok(Self { options, scan: order.cells, branching, rules, is_puzzle })
+        let branching = if setting.is_tight {
+            Branching::Tightest { handover: LAST_TILES * setting.smallest }
+        } else {
+            Branching::Scan
+        };
+        Ok(Self { options, scan: scan.to_vec(), branching, rules, is_puzzle: setting.is_puzzle })
+    }
+
+    /// About what a count would cost, in steps of a scan.
+    fn steps(&self, problem: &Problem, control: &Control) -> Result<f64> {
+        let roots = &[Subtree::whole()];
+        let sample = Sample { roots, merge: !self.options.no_memo, effort: SAMPLED_STATES };
+        let steps = sample.run_on(problem, roots, self, control)?.steps;
+        if std::env::var_os("DFS_DEBUG").is_some() {
+            eprintln!("{:?} {steps:e}", self.branching);
+        } // DEBUG
+        if let Ok(v) = std::env::var("DFS_DEBUG")
+            && v != "auto"
+        {
+            return Ok(if (v == "scan") == (self.branching == Branching::Scan) {
+                1e9
+            } else {
+                1e10
+            });
+        } // DEBUG
+        Ok(steps)
     }
 
     /// Subtrees that sum to the count, and how many branches the `symmetry` rule cut from them.

@@ -58,7 +58,9 @@ impl<C: Bits, U: Bits> Candidates<C, U> {
         let mut kept = 0;
         for candidate in inherited {
             // Writing every one is faster than a branch that cannot be predicted.
-            list[kept].clone_from(candidate);
+            list[kept].cells.words_mut().copy_from_slice(candidate.cells.words());
+            list[kept].blockers.words_mut().copy_from_slice(candidate.blockers.words());
+            list[kept].index = candidate.index;
             kept += usize::from(!(candidate.cells.meets(covered) | candidate.blockers.meets(used)));
         }
         self.ends.push(start + kept);
@@ -165,11 +167,14 @@ impl<B: Bits> Counters<B> {
 
     #[inline(always)]
     fn add(&mut self, bits: &B) {
-        let mut carry = bits.clone();
-        for digit in &mut self.digits {
-            (*digit, carry) = (digit.zip(&carry, |a, b| a ^ b), digit.and(&carry));
+        // Word by word, so that a wide set allocates nothing.
+        for (index, mut carry) in bits.words().iter().copied().enumerate() {
+            for digit in &mut self.digits {
+                let word = &mut digit.words_mut()[index];
+                (*word, carry) = (*word ^ carry, *word & carry);
+            }
+            self.overflowed.words_mut()[index] |= carry;
         }
-        self.overflowed = self.overflowed.or(&carry);
     }
 
     /// The least count of any bit of `among`, and the first bit that has it.

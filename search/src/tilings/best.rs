@@ -10,7 +10,9 @@ use num_integer::Integer;
 use super::Tiling;
 use super::guess::Guesser;
 use super::search::Search;
+use crate::count::Method;
 use crate::dfs::Step;
+use crate::frontier::Index;
 use crate::problem::{Budget, Builder, CellId, PlacementId, Statistic, Use, Weights};
 use crate::{Control, Error, Problem, Reservation, Result};
 
@@ -19,7 +21,7 @@ pub(super) struct Level {
     /// It has its parent's factors, and no objective.
     pub problem: Problem,
     /// For each placement, its number in the parent, ascending.
-    parents: Vec<PlacementId>,
+    pub parents: Vec<PlacementId>,
     _memory: Reservation,
 }
 
@@ -37,23 +39,22 @@ impl Level {
 }
 
 /// What a descent from the greatest conceivable worth has come to.
-pub(super) enum Descent<T> {
+pub(super) enum Descent {
     /// The best level, one of its tilings, and the search for the others.
     Best(Box<(Level, Tiling, Search)>),
-    /// What the other way gave.
-    Other(T),
+    /// The frontier engine has taken over, and picks out the best tilings itself.
+    Indexed(Box<Index>),
     NoTiling,
 }
 
 /// Searches each level in turn until one has a tiling. The first time that a level is neither
-/// quickly tiled nor quickly refuted, `other_way` may take over.
-pub(super) fn descend<T>(
+/// quickly tiled nor quickly refuted, the frontier engine takes over if it would count the problem.
+pub(super) fn descend(
     problem: &Problem,
     objective: &Statistic,
     guesser: Guesser,
-    other_way: &dyn Fn() -> Result<Option<T>>,
     control: &Control,
-) -> Result<Descent<T>> {
+) -> Result<Descent> {
     /// Each level takes a set-up, so even refutations that are quick do not go on for long.
     const MOST_QUICK_LEVELS: i128 = 16;
     let losses = Losses::new(problem, objective);
@@ -73,8 +74,8 @@ pub(super) fn descend<T>(
             Step::Done => losses.greatest_worth - worth >= MOST_QUICK_LEVELS,
         };
         if is_slow && !is_committed {
-            if let Some(other) = other_way()? {
-                return Ok(Descent::Other(other));
+            if let Some(index) = index(problem, control)? {
+                return Ok(Descent::Indexed(index));
             }
             // With no tiling at all, every level would be searched in vain.
             let plain = problem.with_weights(Weights::default());
@@ -92,6 +93,14 @@ pub(super) fn descend<T>(
         }
     }
     Ok(Descent::NoTiling)
+}
+
+/// The index of a problem, if a count would go by it.
+pub(super) fn index(problem: &Problem, control: &Control) -> Result<Option<Box<Index>>> {
+    match Method::choose(problem, &Default::default(), control)? {
+        Method::Frontier(index) => Ok(Some(index)),
+        _ => Ok(None),
+    }
 }
 
 struct Losses<'a> {

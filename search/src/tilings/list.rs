@@ -8,7 +8,6 @@ use super::classes::Classes;
 use super::guess::Guesser;
 use super::search::Search;
 use super::{Tiling, without_statistics};
-use crate::count::Method;
 use crate::problem::{PlacementId, Weights};
 use crate::{Control, Problem, Reservation, Result};
 
@@ -43,7 +42,10 @@ struct Started {
 enum Searched {
     Given,
     /// The given one with no factors or statistics.
-    Stripped(Box<Problem>, #[expect(dead_code, reason = "held for its drop")] Reservation),
+    Stripped {
+        problem: Box<Problem>,
+        _memory: Reservation,
+    },
     Best(Box<Level>),
 }
 
@@ -95,27 +97,22 @@ impl Started {
                     if is_single { search.guess(&problem, guesser, control)? } else { None };
                 (Some(search), first)
             }
-            Some(objective) => {
-                let by_index = &|| match Method::choose(&problem, &Default::default(), control)? {
-                    Method::Frontier(index) => Ok(Some(*index)),
-                    _ => Ok(None),
-                };
-                match best::descend(&problem, objective, guesser, by_index, control)? {
-                    Descent::Best(best) => {
-                        let (level, first, search) = *best;
-                        let (first, search) = (Some(level.in_parent(first)), Some(search));
-                        let searched = Searched::Best(Box::new(level));
-                        return Ok(Self { search, searched, first, classes });
-                    }
-                    Descent::Other(index) => (Some(Search::of_index(index)), None),
-                    Descent::NoTiling => (None, None),
+            Some(objective) => match best::descend(&problem, objective, guesser, control)? {
+                Descent::Best(best) => {
+                    let (level, first, search) = *best;
+                    let (first, search) = (Some(level.in_parent(first)), Some(search));
+                    let searched = Searched::Best(Box::new(level));
+                    return Ok(Self { search, searched, first, classes });
                 }
-            }
+                Descent::Indexed(index) => (Some(Search::of_index(index)), None),
+                Descent::NoTiling => (None, None),
+            },
         };
         let searched = match problem {
             Cow::Borrowed(_) => Searched::Given,
             Cow::Owned(problem) => {
-                Searched::Stripped(Box::new(problem), control.reserve(given.bytes())?)
+                let _memory = control.reserve(problem.bytes())?;
+                Searched::Stripped { problem: Box::new(problem), _memory }
             }
         };
         Ok(Self { search, searched, first, classes })
@@ -132,7 +129,7 @@ impl Started {
         };
         match &self.searched {
             Searched::Given => search.next(given, guesser, control),
-            Searched::Stripped(problem, _) => search.next(problem, guesser, control),
+            Searched::Stripped { problem, .. } => search.next(problem, guesser, control),
             Searched::Best(level) => {
                 let found = search.next(&level.problem, &|| level.guess(guesser), control)?;
                 Ok(found.map(|tiling| level.in_parent(tiling)))

@@ -9,6 +9,7 @@ use num_bigint::BigUint;
 
 use super::Tiling;
 use super::guess::{self, Effort, Guesser};
+use super::sample::unrank;
 use crate::dfs::{self, Step};
 use crate::frontier::Index;
 use crate::order::Order;
@@ -69,7 +70,7 @@ impl Search {
     }
 
     /// A search that goes by the ranks of the tilings in `index` from the start.
-    pub fn of_index(index: Index) -> Self {
+    pub fn of_index(index: Box<Index>) -> Self {
         let engine = Engine::Ranks(Ranks::new(index, None));
         Self { engine, turn: 0, guesses: Vec::new(), shown: None, pending: None }
     }
@@ -139,7 +140,7 @@ impl Search {
         if self.shown.is_some()
             && let Some(index) = self.affordable_index(problem, control)?
         {
-            self.engine = Engine::Ranks(Ranks::new(index, self.shown.take()));
+            self.engine = Engine::Ranks(Ranks::new(Box::new(index), self.shown.take()));
         } else if let (Engine::Dfs(listing), Some(effort)) = (&mut self.engine, self.guesses.pop())
             && let Some(tiling) = effort.guess(problem, guesser, control)?
         {
@@ -150,7 +151,7 @@ impl Search {
 
     fn affordable_index(&self, problem: &Problem, control: &Control) -> Result<Option<Index>> {
         let operations = self.turn.saturating_mul(OPERATIONS_A_STEP);
-        match Index::best_within(problem, Order::candidates(problem), operations, control) {
+        match Index::best_within(problem, Order::ranked(problem, control)?, operations, control) {
             Ok(index) => Ok(index.filter(|index| {
                 index.states() <= self.turn as f64 * STATES_A_STEP
                     // A pass keeps several layers of counts that may be long.
@@ -184,12 +185,11 @@ struct Ranks {
 }
 
 impl Ranks {
-    fn new(index: Index, shown: Option<Shown>) -> Self {
+    fn new(index: Box<Index>, shown: Option<Shown>) -> Self {
         let (skipped, _memory) = match shown {
             Some(shown) => (shown.tilings.into_iter().collect(), Some(shown.memory)),
             None => Default::default(),
         };
-        let index = Box::new(index);
         Self { index, next: 0, batch: Vec::new(), is_last_batch: false, skipped, _memory }
     }
 
@@ -213,8 +213,7 @@ impl Ranks {
             end += u64::from(*total > end.into());
             BigUint::from(end.saturating_sub(1))
         };
-        let mut batch = self.index.sample(&mut rank, size as usize, control)?;
-        batch.iter_mut().for_each(|tiling| tiling.sort_unstable());
+        let mut batch = unrank(&self.index, problem, &mut rank, size as usize, control)?;
         batch.truncate((end - self.next) as usize);
         batch.reverse();
         (self.is_last_batch, self.batch, self.next) = (end - self.next < size, batch, end);

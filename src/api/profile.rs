@@ -1,1 +1,0 @@
-//! What pruning rules cut, and what they cost.
