@@ -92,7 +92,15 @@ fn geometric_problem(random: &mut ChaCha8Rng) -> Option<Problem> {
     }
     let orient = *[Orient::Free, Orient::Free, Orient::OneSided, Orient::Fixed].choose(random)?;
     let tiles = read::tiles(&tiles.join(","), orient, &region).ok()?;
-    let rules = Rules { tatami: random.random_ratio(1, 5), ..Rules::default() };
+    let mut rules = Rules::default();
+    rules.tatami = random.random_ratio(1, 5);
+    rules.fault_free = random.random_ratio(1, 8).then(|| "columns".into());
+    rules.optional.extend(
+        ["all", "0,0 0,1"]
+            .choose(random)
+            .filter(|_| random.random_ratio(1, 6))
+            .map(|&cells| cells.into()),
+    );
     let problem = Puzzle::with_rules(&region, &tiles, &rules, &control()).ok()?;
     let symmetry = problem.symmetries().collect::<Vec<_>>().choose(random)?.clone();
     Some(if random.random_ratio(1, 4) {
@@ -293,7 +301,8 @@ fn branching_on_the_tightest_cell_keeps_colours_and_needs() {
 fn the_usual_colourings_refute_boards_of_triangles_and_hexagons() {
     // A large triangle has more cells that point up. Bones take one hexagon of each of three colours.
     for (board, remove, tiles) in [("triangle:12", "", "lozenge"), ("triangle:7", "1,5", "bone")] {
-        let mut statement = Statement { board: board.into(), ..Statement::default() };
+        let mut statement = Statement::default();
+        statement.board = board.into();
         statement.reading.remove.extend((!remove.is_empty()).then(|| remove.into()));
         statement.tiles.tiles = Some(tiles.into());
         let parity = with_rules(Pruning::NONE.with(Rule::Parity));
@@ -416,9 +425,9 @@ fn every_width_of_state_gives_the_same_count() {
     ] {
         let region = read::board(board).unwrap();
         let tiles = read::tiles(tiles, Orient::Free, &region).unwrap();
-        let problem =
-            Puzzle::with_rules(&region, &tiles, &Rules { tatami, ..Rules::default() }, &control())
-                .unwrap();
+        let mut rules = Rules::default();
+        rules.tatami = tatami;
+        let problem = Puzzle::with_rules(&region, &tiles, &rules, &control()).unwrap();
         let mut cells: Vec<u32> = (0..problem.cell_count() as u32).collect();
         cells.sort_by_key(|&cell| problem.cells()[cell as usize].column);
         let narrow = Options { order: scan(cells.clone()), ..with_rules(Pruning::NONE) };

@@ -318,8 +318,8 @@ fn samples_are_as_likely_as_their_weights_make_them() {
 
 #[test]
 fn a_best_packing_is_found_by_guess_search_or_index() {
-    let rules =
-        Rules { optional: vec!["all".into()], most: Some("tiles".into()), ..Rules::default() };
+    let mut rules = Rules::default();
+    (rules.optional, rules.most) = (vec!["all".into()], Some("tiles".into()));
     for (board, tiles, most) in [("41x41", "L3", 560), ("5x5", "T4", 5), ("12x12", "S4", 33)] {
         let region = holed(board, &[]);
         let tiles = read::tiles(tiles, Orient::Free, &region).unwrap();

@@ -96,20 +96,7 @@ impl<'a> Strategy<'a> {
     fn steps(&self, problem: &Problem, control: &Control) -> Result<f64> {
         let roots = &[Subtree::whole()];
         let sample = Sample { roots, merge: !self.options.no_memo, effort: SAMPLED_STATES };
-        let steps = sample.run_on(problem, roots, self, control)?.steps;
-        if std::env::var_os("DFS_DEBUG").is_some() {
-            eprintln!("{:?} {steps:e}", self.branching);
-        } // DEBUG
-        if let Ok(v) = std::env::var("DFS_DEBUG")
-            && v != "auto"
-        {
-            return Ok(if (v == "scan") == (self.branching == Branching::Scan) {
-                1e9
-            } else {
-                1e10
-            });
-        } // DEBUG
-        Ok(steps)
+        Ok(sample.run_on(problem, roots, self, control)?.steps)
     }
 
     /// Subtrees that sum to the count, and how many branches the `symmetry` rule cut from them.
