@@ -80,7 +80,7 @@ impl Count {
 }
 
 impl From<Merged> for Count {
-    fn from(Merged { answer, tallies, legend, modulus, .. }: Merged) -> Self {
+    fn from(Merged { answer, tallies, legend, modulus }: Merged) -> Self {
         let stored = legend.and_then(|legend| serde_json::from_value(legend).ok());
         let by = Vec::from_iter(tallies.map(|lines| Axis::Number(lines as i64 - 1)));
         Self::new(&answer, &stored.unwrap_or(Axes { by, is_fewest: false }), modulus.as_ref())

@@ -16,8 +16,8 @@ use tempfile::tempdir;
 use tilecount_bitboard::Orient;
 use tilecount_formats::read;
 use tilecount_search::Problem;
-use tilecount_search::count::{self, Engine, Options};
-use tilecount_search::runs::{self, Event};
+use tilecount_search::count::{self, Answer, Engine, Options};
+use tilecount_search::runs::{self, Event, Store};
 use tilecount_search::{Control, Error, Observer};
 
 /// Small counts that between them use every engine with every option.
@@ -113,17 +113,19 @@ impl Observer for Fuse {
 
 /// Counts by the frontier engine, stopping after every `stride` steps. Each attempt takes the next
 /// of `budgets`.
-fn count_in_fits(problem: &Problem, stride: usize, budgets: &[u64]) -> (runs::Finished, usize) {
+fn count_in_fits(problem: &Problem, stride: usize, budgets: &[u64]) -> (Answer, usize) {
     let options = Options { engine: Some(Engine::Frontier), ..Default::default() };
     let folder = tempdir().unwrap();
     let file = folder.path().join("saved");
+    let store = Store { checkpoint: Some(&file), legend: None };
     let listener = |event| {
         assert!(!matches!(event, Event::Warning(text) if text.contains("starts again")));
     };
     for (stops, &budget) in budgets.iter().cycle().enumerate().take(100) {
         let control = Control::new(budget);
         let fuse = Arc::new(Fuse(control.clone(), stride.into()));
-        match runs::count(problem, &options, &file, &control.with_observer(Some(fuse)), &listener) {
+        match runs::answer(problem, &options, &store, &control.with_observer(Some(fuse)), &listener)
+        {
             Ok(finished) => return (finished, stops),
             Err(error) => assert_eq!(error, Error::Interrupted),
         }
@@ -143,7 +145,7 @@ fn the_frontier_goes_on_from_any_layer_of_any_kind_of_pass() {
         [(29, &[exact][..]), (113, &[wide]), (181, &[narrow]), (150, &[exact, narrow, wide])]
     {
         let (finished, stops) = count_in_fits(&problem, stride, budgets);
-        assert_eq!(finished.counted.total, expected);
+        assert_eq!(finished.clone().counted(&problem, None).total, expected);
         assert_eq!(finished.spare_prime_agrees, budgets != [exact]);
         assert!(stops > 2);
     }
@@ -405,4 +407,18 @@ fn every_engine_stays_within_a_tenth_of_its_memory_budget() {
         assert!(status.success() || status.code().is_none(), "{count}: {status}");
         assert!((BUDGET / 2..=BUDGET + BUDGET / 10).contains(&peak), "{count}: {peak} bytes");
     }
+}
+
+#[test]
+fn a_checkpoint_in_use_is_refused_by_name_and_left_alone() {
+    let folder = tempdir().unwrap();
+    let file = folder.path().join("saved");
+    let count = "count 6x6 --checkpoint saved";
+    assert_eq!(run_in(folder.path(), count).answer(), "6728");
+    let (before, lock) =
+        (fs::read(&file).unwrap(), tilecount_search::files::Lock::new(&file).unwrap());
+    run_in(folder.path(), count).fails(2, "saved");
+    assert_eq!(fs::read(&file).unwrap(), before);
+    drop(lock);
+    assert_eq!(run_in(folder.path(), count).answer(), "6728");
 }

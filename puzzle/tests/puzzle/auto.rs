@@ -1,7 +1,7 @@
 //! The choice of an engine.
 
 use tilecount_search::Problem;
-use tilecount_search::count::{Engine, Method};
+use tilecount_search::count::{Engine, Method, Options, count, estimate};
 use tilecount_search::order::Order;
 
 use crate::common::{control, problem};
@@ -33,4 +33,27 @@ fn an_index_that_is_quickly_built_still_races_the_other_orders() {
     assert_eq!(Order::likely_best(&problem).name, "rows");
     let method = choose(&problem);
     assert_eq!(method.order(), Some("diagonals"));
+}
+
+#[test]
+fn a_sample_that_dies_out_early_does_not_commit_the_count_to_the_search() {
+    let mut statement = tilecount_puzzle::Statement::default();
+    statement.board = "20x20".into();
+    (statement.tiles.tiles, statement.rules.tatami) = (Some("monomino,domino".into()), true);
+    let counted =
+        count(&statement.puzzle(&control()).unwrap(), &Default::default(), &control()).unwrap();
+    // Erickson, Ruskey, Schurch and Woodcock: 2^(n-1) (3n - 4) + 2 on a square of side n.
+    assert_eq!((counted.engine, counted.total), (Some(Engine::Frontier), 29_360_130u32.into()));
+}
+
+#[test]
+fn an_estimate_covers_the_terms_of_the_symmetries() {
+    let board = problem("4x4", "domino");
+    let mut options = Options { engine: Some(Engine::Frontier), ..Options::default() };
+    let memory =
+        |options: &Options| estimate(&board, options, &control()).unwrap().memory_bytes.unwrap();
+    let plain = memory(&options);
+    options.distinct = true;
+    // A term is held beside the whole problem.
+    assert!(memory(&options) > plain);
 }

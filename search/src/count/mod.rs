@@ -34,13 +34,3 @@ pub fn count(problem: &Problem, options: &Options, control: &Control) -> Result<
     }
     Ok(answer(problem, options, control)?.counted(problem, options.modulus.as_ref()))
 }
-
-/// To be removed.
-pub fn count_with(
-    problem: &Problem,
-    options: &Options,
-    control: &Control,
-    _: &mut dyn FnMut(&Problem, &Options, &Control) -> Result<Answer>,
-) -> Result<Counted> {
-    count(problem, options, control)
-}

@@ -125,18 +125,6 @@ pub fn count(
 }
 
 /// To be removed.
-pub fn count_shard(
-    problem: &Problem,
-    options: &Options,
-    shard: Shard,
-    checkpoint: Option<&Path>,
-    control: &Control,
-    listener: Listener,
-) -> Result<Part> {
-    part(problem, options, shard, &Store { checkpoint, legend: None }, control, listener)
-}
-
-/// To be removed.
 pub fn double_check(
     problem: &Problem,
     options: &Options,

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::Shard;
 use super::record::{Record, VERSION};
-use crate::count::{Answer, Burnside, Counted};
+use crate::count::{Answer, Burnside};
 use crate::{Control, Error, Result};
 
 const FORMAT: &str = "tilecount-count-part";
@@ -69,12 +69,6 @@ pub struct Merged {
     pub legend: Option<Value>,
     /// What the sums are reduced by.
     pub modulus: Option<BigUint>,
-    /// To be removed.
-    pub counted: Counted,
-    /// Whether the tilings were told apart by a tally.
-    pub has_tally: bool,
-    /// Whether the whole board was counted by residues, which a spare prime then always confirms.
-    pub spare_prime_agrees: bool,
 }
 
 /// Unites parts one at a time, so that only one is in memory.
@@ -142,27 +136,7 @@ impl Merger {
             spare_prime_agrees: self.record.has_spare_prime(),
             ..Answer::default()
         };
-        let mut by = vec![BigUint::ZERO; question.tallies.unwrap_or(1)];
-        answer.sums.by.iter().for_each(|(k, v)| {
-            by[k.first().map_or(0, |&k| k as usize)] = v.numer().magnitude().clone()
-        });
-        let sum: BigUint = by.iter().sum();
-        let counted = Counted {
-            total: modulus.as_ref().map_or(sum.clone(), |m| sum % m),
-            by,
-            engine: answer.engine,
-            order: answer.order,
-            stats: Default::default(),
-        };
-        Ok(Merged {
-            counted,
-            has_tally: question.tallies.is_some(),
-            spare_prime_agrees: answer.spare_prime_agrees,
-            answer,
-            tallies: question.tallies,
-            legend: question.legend.clone(),
-            modulus,
-        })
+        Ok(Merged { answer, tallies: question.tallies, legend: question.legend.clone(), modulus })
     }
 
     fn check_complete(&self) -> Result<()> {
