@@ -1,25 +1,28 @@
-//! Any text as a board's name, a list of cells or a list of tiles.
+//! Any text as a board's name, a list of cells, a list of tiles or a selector.
 
 #![no_main]
 
-use tilecount_bitboard::Orient;
-use tilecount_formats::read::{self, BoardOptions};
+use tilecount_bitboard::{Grid, Orient};
+use tilecount_formats::read;
+use tilecount_formats::read::options::{BoardOptions, TileOptions};
 
 libfuzzer_sys::fuzz_target!(|argument: &str| {
-    // Only named forms, and no `@`, so that no file is opened.
-    for name in ["mutilated", "aztec", "klein"] {
-        let _ = read::board(&format!("{name}:{argument}"));
+    let choice = argument.len();
+    // Only named forms, and no entry that starts with `@`, so that no file is opened.
+    for name in ["mutilated", "aztec", "klein", "hexagon", "trapezoid", "sphinx", "benzel"] {
+        let options = BoardOptions { grid: Some(Grid::ALL[choice % 3]), ..BoardOptions::default() };
+        let _ = read::open_board(&format!("{name}:{argument}"), &options, &TileOptions::default());
     }
-    let spec = ["3x4", "2x3x2", "moebius:2x3"][argument.len() % 3];
-    let options = BoardOptions { remove: Some(argument.into()), ..BoardOptions::default() };
-    let _ = read::board_with(spec, &options);
-    if argument.contains('@') {
+    let spec = ["3x4", "2x3x2", "moebius:2x3", "sphinx:2", "benzel:3,3"][choice % 5];
+    let board = read::board(spec).unwrap();
+    let _ = read::cells(argument, &board);
+    if argument.split(',').any(|entry| entry.trim().starts_with('@')) {
         return;
     }
-    let board = read::board(spec).unwrap();
-    let orient = [Orient::Free, Orient::OneSided, Orient::Fixed][argument.len() / 3 % 3];
+    let orient = [Orient::Free, Orient::OneSided, Orient::Fixed][choice / 5 % 3];
     let Ok(tiles) = read::tiles(argument, orient, &board) else { return };
+    let _ = read::selector(argument, &tiles, &board);
     for (index, piece) in tiles.pieces.iter().enumerate().take(3) {
-        assert_eq!(read::pieces_named(&piece.name, &tiles, &board), Ok(vec![index]));
+        assert!(read::pieces_named(&piece.name, &tiles, &board).unwrap().contains(&index));
     }
 });

@@ -74,3 +74,31 @@ fn tiles_lists_the_set_in_json() {
     assert_eq!(listed, expected);
     assert_eq!(run("tiles soma --format json").json()["pieces"].as_array().unwrap().len(), 7);
 }
+
+#[test]
+fn tiles_draws_on_the_grid_that_the_set_needs() {
+    assert_eq!(run("tiles stone").answer(), "stone: 3 cells, 2 poses\n.#.   #.#\n#.#   .#.");
+    assert_eq!(run("tiles '#.#.#@1' --grid hexagonal").answer(), "bone@1: 3 cells, 1 pose\n#.#.#");
+    for (set, count) in [("hexiamonds", 12), ("tetracubes", 8), ("triangles", 8)] {
+        let listed = run(&format!("tiles {set} --format json")).json();
+        assert_eq!(listed["pieces"].as_array().unwrap().len(), count);
+    }
+    run("tiles polycubes:40").fails(2, "limit");
+    run("tiles lozenge --board 8x8").fails(2, "triangular grid");
+}
+
+#[test]
+fn the_options_that_shape_a_board_reach_a_count() {
+    for (arguments, count) in [
+        ("count 1x2 --scale 2", "5"),
+        ("count 4x4 --where 'r < 2'", "5"),
+        ("count 4x4 --remove a1:d2", "5"),
+        ("count hexagon:1 --grid triangular --scale 2", "20"),
+        ("count 3x5 --tiles pentominoes=0..1,P5=0", "8"),
+    ] {
+        assert_eq!(run(arguments).answer(), count, "{arguments}");
+    }
+    run("count hexagon:3").fails(2, "--grid triangular or --grid hexagonal");
+    assert!(on_samples("count hexagon.vax --distinct").stderr.contains("symmetries of the square"));
+    assert_eq!(on_samples("count 2x3 --tiles @pieces.txt --by corner").answer(), "0 1\n2 2");
+}

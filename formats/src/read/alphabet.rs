@@ -84,6 +84,9 @@ impl<'a> Alphabet<'a> {
                  cell characters"
             }
             (_, "<" | ">") => "for a VAX file use --input vax, or else name the cell characters",
+            _ if part.trim().chars().all(char::is_alphanumeric) => {
+                "for a table of labels use --input labels, or else name the cell characters"
+            }
             _ => "name other cell characters",
         };
         format!(

@@ -9,7 +9,8 @@ use tilecount_bitboard::{Cell, InputError, Region, Shape, Size, Surface};
 
 use super::coordinates::{List, coordinate};
 use super::lines::{Line, is_separator};
-use super::words::{refuse, truth};
+use super::titles::is_failed_number;
+use super::words::{quoted, refuse, truth};
 use super::{Input, Reading};
 
 pub(super) const OPENING: [char; 3] = ['(', '[', '{'];
@@ -80,14 +81,17 @@ struct Nest<'a> {
 impl<'a> Nest<'a> {
     fn word(&mut self, word: &'a str, line: &Line) -> Result<(), InputError> {
         let is_started = self.lists.numbers.len() > self.start;
+        // A row may start with a failed number, and a key may have one as its value.
+        let is_name = word.starts_with(|c: char| c.is_alphabetic() || c == '_')
+            && !(self.is_innermost && is_failed_number(word));
         let value = match truth(word) {
             _ if word.is_empty() => return Ok(()),
             Some(value) if self.is_innermost => {
                 self.lists.has_truths = true;
                 value.into()
             }
-            _ if word.starts_with(|c: char| c.is_alphabetic() || c == '_') && !is_started => {
-                (self.is_innermost, self.group, self.name) = (false, None, word);
+            _ if is_name && !is_started => {
+                (self.is_innermost, self.name) = (false, word);
                 self.lists.has_words = true;
                 return Ok(());
             }
@@ -132,7 +136,11 @@ impl<'a> Nest<'a> {
         }
         let around = |up: usize| self.open.iter().rev().nth(up).map_or(0, |open| open.0);
         let is_same = self.group.replace(around(0)) == Some(around(0));
-        match groups.last_mut().filter(|_| is_same) {
+        if is_same && !self.name.is_empty() && !self.open.is_empty() {
+            let fault = format!("{} stands inside a list; put # before a comment", quoted(self.name));
+            return Err(tuple.line.error_at(tuple.bracket, fault));
+        }
+        match groups.last_mut().filter(|_| is_same && self.name.is_empty()) {
             Some(group) => group.tuples.end += 1,
             None => groups.push(Group {
                 tuples: tuples.len()..tuples.len() + 1,

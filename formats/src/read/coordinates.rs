@@ -150,7 +150,7 @@ pub(super) fn is_header(line: &Line) -> bool {
 }
 
 fn uncommented<'a>(line: &Line<'a>) -> &'a str {
-    line.text.split('#').next().unwrap_or_default()
+    ["#", " %", " //"].iter().fold(line.text, |text, sign| text.split(sign).next().unwrap_or(text))
 }
 
 fn words<'a>(line: &Line<'a>) -> impl Iterator<Item = &'a str> + use<'a> {

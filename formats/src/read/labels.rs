@@ -6,6 +6,7 @@ use tilecount_bitboard::limits::MAX_LISTED_CELLS;
 use tilecount_bitboard::{Cell, InputError, Region, Size, Surface};
 
 use super::lines::{DELIMITERS, Line, fields, indentation};
+use super::table::without_decimals;
 use super::words::{number, quoted, refuse};
 use super::{Reading, titles};
 
@@ -102,7 +103,7 @@ fn labels<'a>(rows: &[Line<'a>]) -> Result<Vec<Label<'a>>, InputError> {
             refuse!("line {} is blank; write . for a row of gaps", line.number);
         }
         let (mut spans, mut last, mut is_after_gap) = (spans(line), None, false);
-        for (index, text) in fields(line.text, by).enumerate() {
+        for (index, text) in fields(line.text, by).map(without_decimals).enumerate() {
             let column = match (&columns, spans.next()) {
                 (Some(starts), Some((at, _))) => starts.partition_point(|&start| start <= at) - 1,
                 _ => index,

@@ -36,9 +36,9 @@ pub(super) struct Flags<'a> {
     pub are_shared: bool,
 }
 
-/// The pieces of squares in a decoded file, as they were drawn.
-pub fn drawn_pieces(text: &str) -> Result<Vec<Shape>, InputError> {
-    let drawn = read(text, Grid::Square, "", Flags::default())?;
+/// The pieces in a decoded file, as they were drawn.
+pub fn drawn_pieces(text: &str, grid: Grid) -> Result<Vec<Shape>, InputError> {
+    let drawn = read(text, grid, "", Flags::default())?;
     Ok(drawn.into_iter().map(|piece| piece.shape).collect())
 }
 

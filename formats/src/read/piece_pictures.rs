@@ -148,6 +148,15 @@ fn is_lettered(lines: &[Line], roles: &[Role]) -> bool {
             || stray_title(lines, roles).is_some())
 }
 
+/// Whether the first word of `line` is a row in one letter, such as `FF`, `.F`, or `F` above `F`.
+fn starts_with_lettered_row(line: &Line, below: Option<&Line>) -> bool {
+    let word = line.text.split_whitespace().next().unwrap_or_default();
+    let mut marks = word.chars().filter(|&c| Alphabet::Any.is_cell(c));
+    let letter = marks.next().filter(|c| c.is_alphabetic());
+    let is_repeated = below.is_some_and(|below| below.text.trim() == word);
+    (word.chars().nth(1).is_some() || is_repeated) && letter.is_some() && marks.all(|c| Some(c) == letter)
+}
+
 /// Whether `text` is one or more names such as `F`, `T4` or `P:`.
 fn are_short_names(text: &str) -> bool {
     text.split(is_separator).filter(|word| !word.is_empty()).all(|word| {
@@ -169,16 +178,17 @@ impl Manner<'_> {
         };
         let is_drawn_in_letters =
             lines.iter().any(|line| is_drawn(line) && letters(line) && !are_short_names(line.text));
+        let is_title = titles::title_test(lines);
         let role = |(at, line): (usize, &Line)| {
             let is_title = if line.is_void() {
                 return Ok(Role::Void);
             } else if self.is_lettered {
-                let is_small = has_capitals && line.text.contains(char::is_lowercase);
+                let is_small = has_capitals && !line.starts_in_capitals() && line.text.contains(char::is_lowercase);
                 let is_numbered =
                     are_short_names(line.text) && line.text.contains(char::is_numeric);
                 line.is_heading() || line.is_title() && is_small || is_numbered
             } else if !is_drawn(line) {
-                line.is_title() || are_short_names(line.text)
+                is_title(line) && !starts_with_lettered_row(line, lines.get(at + 1)) || are_short_names(line.text)
             } else if are_short_names(line.text) && self.alphabet == Alphabet::Usual {
                 // `X` is a name only above a picture in other marks.
                 let mut below = lines[at + 1..].iter().skip_while(|line| line.is_void());
@@ -231,8 +241,11 @@ impl Manner<'_> {
 
     /// The pieces of one run of rows, from the left.
     fn pictures(&self, block: &[Line], is_file_close: bool) -> Result<Vec<Drawn>, InputError> {
-        if let Some(line) = block.iter().find(|line| self.may_be_words(line, block)) {
-            return Err(line.error("this could be a title or a row; end a title with a colon"));
+        let is_size = |line: &&Line| {
+            pair(line.text).is_some() && !line.text.contains(|c| self.alphabet.is_cell(c))
+        };
+        if let Some(line) = block.iter().find(is_size).filter(|_| self.alphabet.is_named()) {
+            return Err(line.error("these numbers are no row of a piece; remove them"));
         }
         let sheet = Sheet::read(block, self.alphabet, self.layout(block, is_file_close)?)?;
         if sheet.count(Mark::Cell) > MAX_TILE_CELLS {
@@ -253,25 +266,17 @@ impl Manner<'_> {
         if parts.is_empty() {
             return Err(block[0].error("the tile has no cells"));
         }
+        let mut lone = parts.values().filter(|cells| self.is_lettered && cells.len() == 1);
+        if let (Some(first), Some(_)) = (lone.next(), lone.next()) {
+            let fault = "this could be a word, or pieces of one cell; end a title with a colon, and \
+                         put // before a comment";
+            return Err(sheet.error_at(first[0].0, fault));
+        }
         parts.sort_by(|a, _, b, _| a.0.cmp(&b.0));
         let piece = |((_, letter), cells): ((usize, Option<char>), Vec<_>)| {
             Ok(Drawn { title: letter.map(String::from), ..self.piece(&sheet, &cells)? })
         };
         parts.into_iter().map(piece).collect()
-    }
-
-    /// Whether `line` would make pieces of one cell out of the letters of a word, or of a size.
-    fn may_be_words(&self, line: &Line, block: &[Line]) -> bool {
-        if self.alphabet.is_named() {
-            return pair(line.text).is_some() && !line.text.contains(|c| self.alphabet.is_cell(c));
-        }
-        let is_once =
-            |&c: &char| block.iter().flat_map(|line| line.text.matches(c)).nth(1).is_none();
-        let is_first = line.number == block[0].number;
-        self.is_lettered
-            && is_first
-            && line.is_title()
-            && line.text.chars().take(80).filter(|c| c.is_alphabetic()).filter(is_once).count() > 1
     }
 
     fn piece(&self, sheet: &Sheet, cells: &[(Cell, char)]) -> Result<Drawn, InputError> {

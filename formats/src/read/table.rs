@@ -53,7 +53,7 @@ pub fn table_of(text: &str, count: usize) -> Result<Vec<Row<'_>>, InputError> {
 }
 
 /// A whole number without the `.0` or `,00` that a spreadsheet may give it.
-fn without_decimals(field: &str) -> &str {
+pub(super) fn without_decimals(field: &str) -> &str {
     match field.split_once(['.', ',']) {
         // Three zeros may be thousands.
         Some((whole, "0" | "00")) if number(whole).is_some() => whole,

@@ -1,5 +1,8 @@
 //! The titles and comments that people put above and beside their data.
 
+use std::cell::OnceCell;
+use std::collections::HashSet;
+
 use super::alphabet::{Alphabet, field};
 use super::lines::{DELIMITERS, Line};
 use super::words::{integer, quoted, sides, truth};
@@ -32,7 +35,17 @@ impl Line<'_> {
                 && word.chars().skip(1).all(char::is_lowercase)
         };
         let mut words = text.split(|c: char| !c.is_alphabetic());
-        text.ends_with(':') || self.is_title() && (self.is_remark() || words.any(is_capitalised))
+        let is_sentence = text.starts_with(char::is_uppercase)
+            && text.chars().nth(1).is_some_and(char::is_lowercase)
+            && text.split(' ').skip(1).any(|word| is_word(word) && word == word.to_lowercase());
+        let is_prose = is_sentence || !self.starts_in_capitals() && words.any(is_capitalised);
+        text.ends_with(':') || self.is_title() && (self.is_remark() || is_prose)
+    }
+
+    /// Whether its first word could be a row that is drawn in capitals.
+    pub fn starts_in_capitals(&self) -> bool {
+        let first = self.text.split_whitespace().next().unwrap_or_default();
+        first.contains(char::is_uppercase) && !first.contains(char::is_lowercase)
     }
 
     /// Whether it starts as a comment does in some language.
@@ -53,7 +66,8 @@ pub(super) fn skipped<'a>(lines: impl DoubleEndedIterator<Item = &'a Line<'a>>) 
 }
 
 /// Cuts off the comments that follow rows of a picture: `//`, `%` or `#` after a space, and then
-/// words. Where `#` draws cells too, two spaces must part it from a row whose marks touch.
+/// words. Where `#` draws cells too, it must stand to the right of the whole picture, and two spaces
+/// after a row whose marks touch.
 pub(super) fn cut_comments(lines: &mut [Line], alphabet: Alphabet) {
     let is_drawn_with_hashes = |text: &str| {
         text.split_whitespace().any(|word| word.contains('#') && word.len() > 1)
@@ -61,10 +75,19 @@ pub(super) fn cut_comments(lines: &mut [Line], alphabet: Alphabet) {
     };
     let has_hashes = alphabet.is_cell('#')
         && lines.iter().any(|line| is_drawn_with_hashes(line.text) && !line.is_title());
+    let width = |line: &Line| {
+        let is_row = |c| Alphabet::Usual.mark(c).is_some();
+        let row = split_comment(line.text).filter(|(_, comment)| !comment.chars().all(is_row));
+        let row = row.map_or(line.text, |(row, _)| row).trim_end();
+        if row.chars().all(is_row) { row.chars().count() } else { 0 }
+    };
+    let widest = if has_hashes { lines.iter().map(width).max().unwrap_or(0) } else { 0 };
     for line in lines {
         let Some((row, comment)) = split_comment(line.text) else { continue };
         let stands_apart = row.ends_with('\t')
             || row.ends_with("  ")
+                && row.chars().count() > widest
+                && !comment[1..].starts_with("  ")
                 && row.split_whitespace().any(|run| run.chars().nth(1).is_some());
         let may_be_cell =
             comment.starts_with('#') && alphabet.is_cell('#') && (has_hashes || row.contains('#'));
@@ -92,6 +115,23 @@ fn split_comment(text: &str) -> Option<(&str, &str)> {
     sign.map(|at| text.split_at(at))
 }
 
+/// Tells the titles among `lines` from short rows with a remark beside them, such as `11 left`
+/// where rows are drawn in 1. A `#` starts comments, and a capital `X` or `O` the names of pieces.
+pub(super) fn title_test(lines: &[Line]) -> impl Fn(&Line) -> bool {
+    let is_drawn = |line: &&Line| line.text.chars().all(|c| Alphabet::Usual.mark(c).is_some());
+    let marks = OnceCell::new();
+    let is_used = move |c: char| {
+        let rows = || lines.iter().filter(is_drawn).flat_map(|row| row.text.chars());
+        c == '0' || marks.get_or_init(|| rows().collect::<HashSet<char>>()).contains(&c)
+    };
+    move |line| {
+        let first = line.text.split_whitespace().next().unwrap_or_default();
+        let is_short_row = !matches!(first, "#" | "X" | "O")
+            && first.chars().all(|c| Alphabet::Usual.is_cell(c) || c == '0');
+        line.is_title() && !(is_short_row && first.chars().all(&is_used))
+    }
+}
+
 /// Parts the titles, with their underlines and the empty lines around them, from what follows.
 pub(super) fn split_titles<'a, 'b>(lines: &'a [Line<'b>]) -> (&'a [Line<'b>], &'a [Line<'b>]) {
     let is_underline = |index: usize| {
@@ -100,7 +140,8 @@ pub(super) fn split_titles<'a, 'b>(lines: &'a [Line<'b>]) -> (&'a [Line<'b>], &'
         let stands_apart = || lines.get(index + 1).is_some_and(Line::is_blank);
         is_all('=') || index > 0 && is_all('-') && stands_apart()
     };
-    let is_head = |i: usize| lines[i].is_void() || lines[i].is_title() || is_underline(i);
+    let is_title = title_test(lines);
+    let is_head = |i: usize| lines[i].is_void() || is_title(&lines[i]) || is_underline(i);
     lines.split_at((0..lines.len()).take_while(|&index| is_head(index)).count())
 }
 
@@ -108,7 +149,7 @@ pub(super) fn split_titles<'a, 'b>(lines: &'a [Line<'b>]) -> (&'a [Line<'b>], &'
 fn holds_data(text: &str) -> bool {
     let alphabet = Alphabet::Usual;
     let is_value = |word: &str| {
-        integer(word).is_some() || field(word).is_some_and(|c| alphabet.is_cell(c) || c == '.')
+        integer(word).is_some() || truth(word).is_some() || field(word).is_some_and(|c| alphabet.is_cell(c) || c == '.')
     };
     let is_drawing = |word: &str| {
         word.chars().nth(1).is_some()
@@ -117,16 +158,20 @@ fn holds_data(text: &str) -> bool {
     };
     let mut words = text.split_whitespace();
     let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-    if first == "#" && !second.is_empty() && field(second).is_none_or(char::is_alphanumeric) {
+    if first == "#" && !second.is_empty() && !is_drawing(second) && field(second).is_none_or(char::is_alphanumeric) {
         return false;
     }
+    let marks = text.split_whitespace().map_while(field);
+    let mut spaced = marks.take_while(|&c| alphabet.mark(c).is_some());
     let is_bits = first.len() > 2 && first.bytes().all(|digit| matches!(digit, b'0' | b'1'));
     let mut fields = text.split(DELIMITERS).map(|field| field.trim().trim_matches('"'));
     is_bits
+        || spaced.clone().nth(1).is_some() && spaced.any(|c| alphabet.is_cell(c))
         || is_value(first) && (is_value(second) || is_failed_number(second))
         || is_failed_number(first) && is_value(second)
         || text.split_whitespace().any(is_drawing)
         || fields.any(is_value)
+        || truth(first).is_some()
 }
 
 /// Whether `word` is what programs write where they have no number.

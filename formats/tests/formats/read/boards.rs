@@ -6,6 +6,8 @@ use tilecount_bitboard::{Cell, InputError, Region, Size, Surface};
 use tilecount_formats::read::options::BoardOptions;
 use tilecount_formats::read::{self, Input, Reading};
 
+use super::refused;
+
 /// It has no symmetry, so a reader that turns or flips it is caught.
 const HOOK: &str = ".###\n##.#\n##..\n";
 
@@ -42,12 +44,6 @@ fn all_are_the_hook(files: &[&str]) {
     for file in files {
         assert_eq!(read(file).map(|reading| reading.region), Ok(hook()), "{file:?}");
     }
-}
-
-#[track_caller]
-fn refused<T: std::fmt::Debug>(result: Result<T, InputError>, causes: &[&str]) {
-    let message = result.unwrap_err().to_string();
-    assert!(causes.iter().all(|cause| message.contains(cause)), "{message}");
 }
 
 #[test]
@@ -269,6 +265,7 @@ fn a_first_row_with_words_in_it_is_not_taken_for_a_title() {
         "#### top row\n####\n",
         "# # # top row\n# # #\n",
         "1111 top row\n1111\n",
+        "11 top row\n11\n",
         "board: ##\n       ##\n",
         "inf 2\n0 3\n0 4\n",
         "#N/A,2\n0,3\n0,4\n",

@@ -1,6 +1,6 @@
 //! Lists and files of tiles, and files of runs and clues.
 
-use tilecount_bitboard::{Cell, InputError, Orient, Size, TileSet};
+use tilecount_bitboard::{Cell, Grid, InputError, Orient, Size, TileSet};
 use tilecount_formats::read::{self, inline_picture};
 
 fn on(board: &str, spec: &str, orient: Orient) -> Result<TileSet, InputError> {
@@ -19,8 +19,7 @@ fn copies(spec: &str, name: &str) -> (u32, Option<u32>) {
 
 #[track_caller]
 fn refused<T: std::fmt::Debug>(result: Result<T, InputError>, cause: &str) {
-    let message = result.unwrap_err().to_string();
-    assert!(message.contains(cause), "{message}");
+    super::refused(result, &[cause]);
 }
 
 #[test]
@@ -135,17 +134,17 @@ fn a_file_of_pieces_may_be_saved_in_many_ways() {
         "[[(0,0), (0,1), (0,2), (1,1)], [(5,5), (5,6)]]",
         "Polyomino: [(0,0), (0,1), (0,2), (1,1)], Color: red\nPolyomino: [(0,0), (0,1)], Color: gray",
     ] {
-        let shapes = read::drawn_pieces(file).unwrap_or_else(|error| panic!("{file:?}: {error}"));
+        let shapes = read::drawn_pieces(file, Grid::Square).unwrap_or_else(|error| panic!("{file:?}: {error}"));
         assert_eq!(
             shapes.iter().map(inline_picture).collect::<Vec<_>>(),
             ["###/.#.", "##"],
             "{file:?}"
         );
     }
-    refused(read::drawn_pieces("##\n\n##.##\n"), "line 3, column 1: this could be several pieces");
-    refused(read::drawn_pieces("##\n\n#?\n"), "line 3, column 2");
-    refused(read::drawn_pieces("##\n\nL\nL\n"), "line 3");
-    refused(read::drawn_pieces("\n"), "no pieces");
+    refused(read::drawn_pieces("##\n\n##.##\n", Grid::Square), "line 3, column 1: this could be several pieces");
+    refused(read::drawn_pieces("##\n\n#?\n", Grid::Square), "line 3, column 2");
+    refused(read::drawn_pieces("##\n\nL\nL\n", Grid::Square), "line 3");
+    refused(read::drawn_pieces("\n", Grid::Square), "no pieces");
 }
 
 #[test]
