@@ -3,6 +3,7 @@
 //! This crate is an internal part of `tilecount` and may change in any release. The supported API
 //! is the `tilecount` crate.
 
+pub mod bits;
 mod cell;
 mod error;
 mod grid;

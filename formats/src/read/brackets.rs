@@ -137,7 +137,8 @@ impl<'a> Nest<'a> {
         let around = |up: usize| self.open.iter().rev().nth(up).map_or(0, |open| open.0);
         let is_same = self.group.replace(around(0)) == Some(around(0));
         if is_same && !self.name.is_empty() && !self.open.is_empty() {
-            let fault = format!("{} stands inside a list; put # before a comment", quoted(self.name));
+            let fault =
+                format!("{} stands inside a list; put # before a comment", quoted(self.name));
             return Err(tuple.line.error_at(tuple.bracket, fault));
         }
         match groups.last_mut().filter(|_| is_same && self.name.is_empty()) {

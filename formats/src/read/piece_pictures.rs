@@ -154,7 +154,9 @@ fn starts_with_lettered_row(line: &Line, below: Option<&Line>) -> bool {
     let mut marks = word.chars().filter(|&c| Alphabet::Any.is_cell(c));
     let letter = marks.next().filter(|c| c.is_alphabetic());
     let is_repeated = below.is_some_and(|below| below.text.trim() == word);
-    (word.chars().nth(1).is_some() || is_repeated) && letter.is_some() && marks.all(|c| Some(c) == letter)
+    (word.chars().nth(1).is_some() || is_repeated)
+        && letter.is_some()
+        && marks.all(|c| Some(c) == letter)
 }
 
 /// Whether `text` is one or more names such as `F`, `T4` or `P:`.
@@ -183,12 +185,15 @@ impl Manner<'_> {
             let is_title = if line.is_void() {
                 return Ok(Role::Void);
             } else if self.is_lettered {
-                let is_small = has_capitals && !line.starts_in_capitals() && line.text.contains(char::is_lowercase);
+                let is_small = has_capitals
+                    && !line.starts_in_capitals()
+                    && line.text.contains(char::is_lowercase);
                 let is_numbered =
                     are_short_names(line.text) && line.text.contains(char::is_numeric);
                 line.is_heading() || line.is_title() && is_small || is_numbered
             } else if !is_drawn(line) {
-                is_title(line) && !starts_with_lettered_row(line, lines.get(at + 1)) || are_short_names(line.text)
+                is_title(line) && !starts_with_lettered_row(line, lines.get(at + 1))
+                    || are_short_names(line.text)
             } else if are_short_names(line.text) && self.alphabet == Alphabet::Usual {
                 // `X` is a name only above a picture in other marks.
                 let mut below = lines[at + 1..].iter().skip_while(|line| line.is_void());

@@ -149,7 +149,9 @@ pub(super) fn split_titles<'a, 'b>(lines: &'a [Line<'b>]) -> (&'a [Line<'b>], &'
 fn holds_data(text: &str) -> bool {
     let alphabet = Alphabet::Usual;
     let is_value = |word: &str| {
-        integer(word).is_some() || truth(word).is_some() || field(word).is_some_and(|c| alphabet.is_cell(c) || c == '.')
+        integer(word).is_some()
+            || truth(word).is_some()
+            || field(word).is_some_and(|c| alphabet.is_cell(c) || c == '.')
     };
     let is_drawing = |word: &str| {
         word.chars().nth(1).is_some()
@@ -158,7 +160,11 @@ fn holds_data(text: &str) -> bool {
     };
     let mut words = text.split_whitespace();
     let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-    if first == "#" && !second.is_empty() && !is_drawing(second) && field(second).is_none_or(char::is_alphanumeric) {
+    if first == "#"
+        && !second.is_empty()
+        && !is_drawing(second)
+        && field(second).is_none_or(char::is_alphanumeric)
+    {
         return false;
     }
     let marks = text.split_whitespace().map_while(field);

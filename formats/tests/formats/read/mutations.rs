@@ -56,14 +56,24 @@ fn board_text(shape: &Shape, form: usize, random: &mut impl Rng) -> String {
         6 => tuples(shape),
         7 => matrix(shape),
         8 => format!("[\n\"{}\"\n]", rows(shape, [".", "#"], "").join("\",\n\"")),
-        9 => format!("P1\n{} {}\n{}", size.columns, size.rows, rows(shape, ["0", "1"], " ").join("\n")),
+        9 => format!(
+            "P1\n{} {}\n{}",
+            size.columns,
+            size.rows,
+            rows(shape, ["0", "1"], " ").join("\n")
+        ),
         _ => format!("{} {}\n{}", size.rows, size.columns, rows(shape, [" ", "X"], "").join("\n")),
     }
 }
 
 fn piece_text(shapes: &[Shape], form: usize, random: &mut impl Rng) -> String {
     let each = |write: &dyn Fn(usize, &Shape) -> String, between| {
-        shapes.iter().enumerate().map(|(i, shape)| write(i, shape)).collect::<Vec<_>>().join(between)
+        shapes
+            .iter()
+            .enumerate()
+            .map(|(i, shape)| write(i, shape))
+            .collect::<Vec<_>>()
+            .join(between)
     };
     let marks = *MARKS.choose(random).unwrap();
     match form {
@@ -73,7 +83,8 @@ fn piece_text(shapes: &[Shape], form: usize, random: &mut impl Rng) -> String {
         3 => format!("[{}]", each(&|_, shape| matrix(shape), ",\n")),
         4 => each(&|_, shape| tuples(shape), "\n"),
         _ => {
-            let part = |shape, row| rows(shape, [" ", "#"], "").get(row).cloned().unwrap_or_default();
+            let part =
+                |shape, row| rows(shape, [" ", "#"], "").get(row).cloned().unwrap_or_default();
             let line = |row| shapes.iter().map(|shape| format!("{:8}", part(shape, row))).collect();
             (0..6).map(line).collect::<Vec<String>>().join("\n")
         }
@@ -88,7 +99,10 @@ fn mutated(text: &str, random: &mut impl Rng) -> Vec<u8> {
             0 => lines.insert(0, ["My board", "# saved today", "Größe 2", "// x"][at % 4].into()),
             // A lone `#` before a word is a comment by any reading.
             1 if lines[at].trim() == "#" => lines[at] += " // etc.",
-            1 => lines[at] += ["  # top row", " // etc.", "   % note", " left"].choose(random).unwrap(),
+            1 => {
+                lines[at] +=
+                    ["  # top row", " // etc.", "   % note", " left"].choose(random).unwrap()
+            }
             2 => lines.iter_mut().for_each(|line| line.insert_str(0, "  ")),
             3 => lines.iter_mut().for_each(|line| line.truncate(line.trim_end().len())),
             4 => lines[at] += "  ",
@@ -131,7 +145,8 @@ fn a_region_keeps_its_cells_or_is_refused() {
 #[test]
 fn pieces_keep_their_cells_or_are_refused() {
     check(PIECE_FORMS, |form, random| {
-        let areas: Vec<usize> = (0..random.random_range(1..5)).map(|_| random.random_range(2..7)).collect();
+        let areas: Vec<usize> =
+            (0..random.random_range(1..5)).map(|_| random.random_range(2..7)).collect();
         let shapes: Vec<Shape> = areas.into_iter().map(|area| shape(random, area)).collect();
         let text = read::decode(mutated(&piece_text(&shapes, form, random), random)).unwrap();
         let Ok(read) = read::drawn_pieces(&text, Grid::Square) else { return false };

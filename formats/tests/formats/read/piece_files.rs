@@ -83,7 +83,10 @@ fn the_flags_reach_a_file_of_pieces() {
     assert_eq!(shown(with_pieces(file("@@@\n"), "@@\n@\n", json!({"cell-chars": "@"}))), corner);
     // Flags that the board needs leave alone the pieces that do not.
     assert_eq!(shown(with_pieces(file("..#\n"), "##\n#.\n", json!({"cell-chars": "."}))), corner);
-    assert_eq!(shown(with_pieces(file("#\n\n#\n"), "##\n#.\n", json!({"input": "layers"}))), corner);
+    assert_eq!(
+        shown(with_pieces(file("#\n\n#\n"), "##\n#.\n", json!({"input": "layers"}))),
+        corner
+    );
 }
 
 #[test]
@@ -101,7 +104,8 @@ fn no_copies_leave_a_piece_out_of_any_group() {
         let Copies { min, max } = pieces.iter().find(|piece| piece.name == name).unwrap().copies;
         (min, max.unwrap())
     };
-    for tiles in ["pentominoes=0..1,P5=0", "P5=0,pentominoes=1", "polyominoes:4..5=1,pentominoes=0"] {
+    for tiles in ["pentominoes=0..1,P5=0", "P5=0,pentominoes=1", "polyominoes:4..5=1,pentominoes=0"]
+    {
         assert_eq!(copies("6x6", tiles, "P5"), (0, 0), "{tiles}");
     }
     assert_eq!(copies("3x3x3", "soma,T4=0", "T4"), (0, 0));
@@ -112,7 +116,10 @@ fn no_copies_leave_a_piece_out_of_any_group() {
 #[test]
 fn triangles_and_hexagons_are_drawn_as_on_a_board() {
     let on = |grid, text| with_pieces("hexagon:3", text, json!({"grid": grid}));
-    assert_eq!(shown(on("triangular", "Cap\n A\nAVA\n\nAV  VAV\n")), "Cap=1 .A./AVA, lozenge=1 AV, VAV=1 VAV");
+    assert_eq!(
+        shown(on("triangular", "Cap\n A\nAVA\n\nAV  VAV\n")),
+        "Cap=1 .A./AVA, lozenge=1 AV, VAV=1 VAV"
+    );
     assert_eq!(shown(on("hexagonal", " #    # # #\n# #\n")), "stone=1 .#./#.#, bone=1 #.#.#");
     assert_eq!(shown(on("hexagonal", " a b b\na a\n")), "a=1 .#./#.#, b=1 #.#");
     refused(on("triangular", "AV\n\nAVA\nVAA\n"), &["line 4, column 3", "points up"]);

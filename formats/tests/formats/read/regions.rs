@@ -80,7 +80,10 @@ fn each_label_of_a_table_is_a_cell() {
     }
     refused(setup(file("Jan Feb\n1 2 3 4\n"), json!({"remove": "Dec"})), &["`Dec`", "labels"]);
     refused(setup(file("Calendar\nJan Feb\n1 2 3 4\n"), json!({})), &["line 1", "title"]);
-    refused(setup(file("My year\nJan  Feb\n1    2    3    4\n"), json!({"input": "labels"})), &["line up"]);
+    refused(
+        setup(file("My year\nJan  Feb\n1    2    3    4\n"), json!({"input": "labels"})),
+        &["line up"],
+    );
     refused(setup(file("a b\nb c\n"), json!({"input": "labels"})), &["line 2, column 1", "repeat"]);
     let small = "Jan Feb\n1 2\n3 4\n";
     refused(setup(file(small), json!({})), &["--input labels", "--input coordinates"]);
@@ -151,7 +154,8 @@ fn given_pieces_are_found_by_their_letters() {
         let shown = |(letter, cells): (String, Vec<Cell>)| {
             cells.iter().fold(letter, |text, cell| format!("{text} {cell}"))
         };
-        read::given(text, &region).map(|all| all.into_iter().map(shown).collect::<Vec<_>>().join("; "))
+        read::given(text, &region)
+            .map(|all| all.into_iter().map(shown).collect::<Vec<_>>().join("; "))
     };
     for text in ["AAb\n..b\n", "My start\n  A A b\n  # # b\n", "A,A,b\n,,b\n"] {
         assert_eq!(given("2x3", "domino", text).unwrap(), "A 0,0 0,1; b 0,2 1,2");

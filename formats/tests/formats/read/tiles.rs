@@ -134,14 +134,18 @@ fn a_file_of_pieces_may_be_saved_in_many_ways() {
         "[[(0,0), (0,1), (0,2), (1,1)], [(5,5), (5,6)]]",
         "Polyomino: [(0,0), (0,1), (0,2), (1,1)], Color: red\nPolyomino: [(0,0), (0,1)], Color: gray",
     ] {
-        let shapes = read::drawn_pieces(file, Grid::Square).unwrap_or_else(|error| panic!("{file:?}: {error}"));
+        let shapes = read::drawn_pieces(file, Grid::Square)
+            .unwrap_or_else(|error| panic!("{file:?}: {error}"));
         assert_eq!(
             shapes.iter().map(inline_picture).collect::<Vec<_>>(),
             ["###/.#.", "##"],
             "{file:?}"
         );
     }
-    refused(read::drawn_pieces("##\n\n##.##\n", Grid::Square), "line 3, column 1: this could be several pieces");
+    refused(
+        read::drawn_pieces("##\n\n##.##\n", Grid::Square),
+        "line 3, column 1: this could be several pieces",
+    );
     refused(read::drawn_pieces("##\n\n#?\n", Grid::Square), "line 3, column 2");
     refused(read::drawn_pieces("##\n\nL\nL\n", Grid::Square), "line 3");
     refused(read::drawn_pieces("\n", Grid::Square), "no pieces");
