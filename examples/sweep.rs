@@ -1,19 +1,19 @@
-//! Counts the tetromino tilings of ever larger squares, until one takes more than a second.
+//! Counts the tromino tilings of strips, and proves their generating function.
 
-use std::time::Duration;
-
-use tilecount::{Board, Error, ErrorKind, Options, Tiles, count_with};
+use tilecount::{Counting, Error, Limits, Parameter, Statement, Sweep, SweepOptions, Term};
 
 fn main() -> Result<(), Error> {
-    let tiles = Tiles::new("tetrominoes");
-    let mut options = Options::default();
-    options.timeout = Some(Duration::from_secs(1));
-    for side in (2..).step_by(2) {
-        match count_with(&Board::rectangle(side, side)?, &tiles, &options) {
-            Ok(count) => println!("{side} {count}"),
-            Err(error) if matches!(error.kind(), ErrorKind::Timeout | ErrorKind::Memory) => break,
-            Err(error) => return Err(error),
-        }
+    let mut strips = Statement::default();
+    strips.board = "3x{n}".into();
+    strips.tiles.tiles = Some("trominoes".into());
+    let lengths = [Parameter::new("n", 0..=40)?];
+    let (counting, options, limits) =
+        (Counting::default(), SweepOptions::default(), Limits::default());
+
+    let mut sweep = Sweep::new(&strips, &lengths, &counting, &options, &limits)?;
+    println!("{}", sweep.run(&limits)?);
+    for sequence in sweep.sequences(Term::Count, &limits)? {
+        println!("{sequence}");
     }
     Ok(())
 }

@@ -5,6 +5,8 @@
 
 pub mod experiment;
 pub mod profile;
+pub mod sequence;
+pub mod strip;
 pub mod sweep;
 
 use tilecount_formats::plot;

@@ -9,7 +9,7 @@ use tilecount_experiments::sweep;
 use tilecount_formats::read;
 use tilecount_search::runs::{Merger, Part};
 
-use super::{Count, Error, Limits};
+use super::{Count, Error, Limits, Sheet};
 
 /// A part of a sweep of the most points fits.
 const MOST_BYTES: usize = 1 << 30;
@@ -21,7 +21,7 @@ pub enum Merged {
     /// The parts were of one count.
     Count(Count),
     /// They were of a sweep.
-    Sweep(sweep::Sheet),
+    Sweep(Sheet),
 }
 
 /// Puts together the files that the shards of a count or sweep wrote, in any order. It fails
@@ -55,7 +55,7 @@ pub fn merge(files: &[impl AsRef<Path>], limits: &Limits) -> Result<Merged, Erro
     }
     Ok(match merger {
         Some(merger) => Merged::Count(merger.finish()?.into()),
-        None => Merged::Sweep(sweep::merge(&sweeps)?),
+        None => Merged::Sweep(Sheet::merge(&sweeps)?),
     })
 }
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::Subcommand;
 use serde_json::json;
-use tilecount_experiments::Table;
 use tilecount_experiments::experiment::{Experiment, Setting};
+use tilecount_formats::table::Table;
 use tilecount_search::Error;
 
 use crate::cli::{Context, Format, Outcome};
@@ -56,12 +56,14 @@ enum Action {
 
 impl Args {
     pub fn run(&self, context: &Context) -> Outcome {
+        let (control, timeout) = context.limits.for_each_count();
         let setting = Setting {
             results: &self.out,
             quick: self.quick,
-            timeout: context.timeout,
-            control: &context.untimed,
+            timeout,
+            control,
             note: &|message| context.note(message),
+            warn: &|message| context.warn(message),
         };
         let mut table = Table::new(["name"]);
         let mut outcome = Ok(());

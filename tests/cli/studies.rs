@@ -124,7 +124,72 @@ fn bad_declarations_are_refused_with_the_cause() {
     }
     run("experiment run nothing").fails(2, "two-squares");
     run("experiment run records/nothing").fails(2, "no series is named");
-    assert_eq!(run("experiment list").answer().lines().count(), 1 + 8);
+    assert_eq!(run("experiment list").answer().lines().count(), 1 + 9);
+}
+
+#[test]
+fn a_case_takes_the_options_of_a_sweep_and_errors_point_at_their_line() {
+    let case = r#"title = "Packings"
+[[table]]
+name = "counts"
+kind = "counts"
+[[table.cases]]
+name = "T"
+board = "{n}x{m}"
+over = ["m=4"]
+n = "3..4"
+tiles = "T4"
+optional = "all"
+most = "tiles"
+mod = 1000
+published."4,4" = "2"
+"#;
+    let folder = folder_with("mine.toml", case);
+    run_in(folder.path(), "experiment run mine.toml").answer();
+    let stored = fs::read_to_string(folder.path().join("results/mine/counts.csv")).unwrap();
+    let lines: Vec<&str> = stored.lines().collect();
+    assert!(lines[0].ends_with(",seconds,m,optimum") && lines[2].ends_with(",4,4"), "{stored}");
+    assert!(lines[2].starts_with("T,4,16,2,0.043322,2,"), "{stored}");
+    for (from, to, why) in [
+        ("most =", "mots =", "line 12"),
+        ("mod = 1000", "tatami = 3", "line 13"),
+        ("\"T4\"", "\"T9\"", "mine.toml, line 5: "),
+    ] {
+        let folder = folder_with("mine.toml", &case.replacen(from, to, 1));
+        run_in(folder.path(), "experiment run mine.toml").fails(2, why);
+    }
+}
+
+#[test]
+fn the_share_of_two_monomers_falls_as_the_root_of_their_distance() {
+    let declared =
+        "title = ''\n[[table]]\nname = 's'\nkind = 'monomers'\nsides = [12]\nquick_cells = 0";
+    let folder = folder_with("mine.toml", declared);
+    run_in(folder.path(), "experiment run mine.toml").answer();
+    let stored = fs::read_to_string(folder.path().join("results/mine/s.csv")).unwrap();
+    let second = stored.lines().nth(2).unwrap();
+    let count = run("count 12x12 --remove '6,4 6,7' --engine frontier");
+    assert!(second.starts_with(&format!("12x12,12,3,\"6,4 6,7\",{},", count.answer())), "{stored}");
+    let exponent: f64 = second.rsplit(',').next().unwrap().parse().unwrap();
+    assert!((exponent + 0.5).abs() < 0.15, "{stored}");
+}
+
+#[test]
+fn a_series_keeps_its_rules_on_record_and_numbers_its_b_file() {
+    let series = "title = ''\n[[series]]\nname = 's'\nboard = 'triangle:{n/2}'\ntiles = 'triangles'\n\
+        distinct = true\nindex = 'n/2'\nterms = [{ n = 6 }, { n = 8 }]";
+    let folder = folder_with("mine.toml", series);
+    let experiment = || run_in(folder.path(), "experiment run mine.toml -q");
+    assert_eq!(experiment().stderr, "");
+    // OEIS A358716.
+    assert_eq!(
+        fs::read_to_string(folder.path().join("results/mine/s.b.txt")).unwrap(),
+        "3 3\n4 12\n"
+    );
+    edit(&folder.path().join("mine.toml"), "index = 'n/2'", "");
+    assert!(experiment().stderr.contains("gap from 6 to 8"));
+    edit(&folder.path().join("mine.toml"), "distinct = true", "");
+    experiment().fails(2, "another question");
 }
 
 const RECORDS: &str = r#"

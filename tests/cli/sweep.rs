@@ -1,5 +1,9 @@
 //! `tilecount sweep`, as a user meets it.
 
+mod long;
+mod options;
+mod sequences;
+
 use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};

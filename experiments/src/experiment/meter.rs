@@ -2,11 +2,12 @@
 
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 use serde::{Deserialize, Serialize};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+use tilecount_formats::read;
 use tilecount_search::{Control, files};
 
 /// A process that is killed loses at most this much from the sum.
@@ -22,7 +23,7 @@ pub(super) struct Cost {
 
 /// Runs `work`, and adds its cost to that of the earlier attempts, which `ledger` holds.
 pub(super) fn metered<T>(ledger: &Path, control: &Control, work: impl FnOnce() -> T) -> (T, Cost) {
-    let earlier = fs::read(ledger).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+    let earlier = read::read_text(ledger).ok().and_then(|text| serde_json::from_str(&text).ok());
     let earlier: Cost = earlier.unwrap_or_default();
     let (started, cpu_before) = (Instant::now(), cpu_milliseconds());
     let note = || {

@@ -1,10 +1,12 @@
 //! Named experiments. Each is declared in a TOML file, as tables to measure and plots of them.
 
+mod declaration;
 mod kinds;
 mod meter;
 mod plots;
 mod provenance;
 mod records;
+mod term;
 mod verify;
 
 use std::fs;
@@ -13,15 +15,18 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use tilecount_formats::read;
+use tilecount_formats::table::Table;
 use tilecount_search::{Control, Error, Result, files};
+use toml::Spanned;
 
-use crate::Table;
+use declaration::{Declared, Source};
 use provenance::Provenance;
 
 /// The declarations are built in, so that an installed program has them.
-const DECLARED: [(&str, &str); 8] = [
+const DECLARED: [(&str, &str); 9] = [
     ("mutilated", include_str!("../../mutilated.toml")),
     ("two-squares", include_str!("../../two-squares.toml")),
+    ("monomers", include_str!("../../monomers.toml")),
     ("near-misses", include_str!("../../near-misses.toml")),
     ("sizes", include_str!("../../sizes.toml")),
     ("pruning", include_str!("../../pruning.toml")),
@@ -40,20 +45,21 @@ pub struct Experiment {
     /// What it finds out, in a line.
     pub title: String,
     #[serde(default, rename = "table")]
-    tables: Vec<Measurement>,
+    tables: Vec<Spanned<Measurement>>,
     #[serde(default, rename = "plot")]
-    plots: Vec<plots::Plot>,
+    plots: Vec<Spanned<plots::Plot>>,
     #[serde(default)]
-    series: Vec<records::Series>,
+    series: Vec<Spanned<Declared<records::Series>>>,
     /// How it was asked for.
     #[serde(skip)]
     argument: String,
+    #[serde(skip)]
+    source: Source,
 }
 
 #[derive(Deserialize)]
 struct Measurement {
     name: FileName,
-    #[serde(flatten)]
     kind: kinds::Kind,
 }
 
@@ -86,11 +92,13 @@ pub struct Setting<'a> {
     pub control: &'a Control,
     /// Hears what is being done.
     pub note: &'a (dyn Fn(String) + Sync),
+    /// Hears why a result may not serve.
+    pub warn: &'a (dyn Fn(String) + Sync),
 }
 
 impl Setting<'_> {
     fn limited(&self) -> Control {
-        self.timeout.into_iter().fold(self.control.clone(), Control::with_timeout)
+        self.control.clone().with_timeout(self.timeout)
     }
 }
 
@@ -120,20 +128,24 @@ impl Experiment {
             ((*name).to_owned(), (*text).to_owned())
         };
         let invalid = |why: &dyn std::fmt::Display| Error::input(format!("{source}: {why}"));
-        let mut experiment: Self = toml::from_str(&text).map_err(|why| invalid(&why))?;
-        let tables = experiment.tables.iter().map(|table| &table.name.0);
-        let names: Vec<_> = tables.chain(experiment.series.iter().map(|one| &one.name.0)).collect();
+        let source = Source { name: source.into(), text };
+        let mut experiment: Self = source.parse()?;
+        let tables = experiment.tables.iter().map(|table| &table.get_ref().name.0);
+        let names: Vec<_> =
+            tables.chain(experiment.series.iter().map(|one| &one.get_ref().own.name.0)).collect();
         if let Some(at) = (0..names.len()).find(|&at| names[..at].contains(&names[at])) {
             return Err(invalid(&format_args!("the name {} is used twice", names[at])));
         }
         if let Some(only) = only {
-            experiment.series.retain(|series| series.name.0.eq_ignore_ascii_case(only));
+            experiment
+                .series
+                .retain(|series| series.get_ref().own.name.0.eq_ignore_ascii_case(only));
             experiment
                 .series
                 .first()
                 .ok_or_else(|| invalid(&format_args!("no series is named {only}")))?;
         }
-        Ok(Self { name, argument: argument.into(), ..experiment })
+        Ok(Self { name, argument: argument.into(), source, ..experiment })
     }
 
     /// Whether it may take hours, and so is verified only when it is named.
@@ -154,18 +166,30 @@ impl Experiment {
             )));
         }
         make_folder(&folder)?;
-        records::run(&self.series, &folder, setting)?;
+        let _lock = (!self.tables.is_empty()).then(|| Provenance::lock(&folder)).transpose()?;
+        records::run(&self.plans(setting)?, &folder, setting)?;
         if !self.tables.is_empty() {
             self.write(&self.measure(setting.quick, setting)?, &folder, setting)?;
         }
         Ok(folder)
     }
 
+    fn plans(&self, setting: &Setting) -> Result<Vec<records::Plan<'_>>> {
+        self.series
+            .iter()
+            .map(|one| records::Plan::new(one, &self.source, setting.control))
+            .collect()
+    }
+
     fn measure(&self, quick: bool, setting: &Setting) -> Result<Vec<(&str, Table)>> {
         let mut tables = Vec::new();
-        for Measurement { name: FileName(name), kind } in &self.tables {
+        for table in &self.tables {
+            let Measurement { name: FileName(name), kind } = table.get_ref();
             (setting.note)(format!("{}: {name}", self.name));
-            tables.push((name.as_str(), kind.measure(quick, &setting.limited())?));
+            let job = kinds::Job { quick, control: &setting.limited(), source: &self.source };
+            let measured =
+                kind.measure(&job).map_err(|error| self.source.blame(table.span(), error));
+            tables.push((name.as_str(), measured?));
         }
         Ok(tables)
     }
@@ -175,13 +199,17 @@ impl Experiment {
             files::write(&folder.join(format!("{name}.csv")), table.to_csv())?;
         }
         Provenance::now(&self.argument, setting.quick).write(folder)?;
-        self.plots.iter().try_for_each(|plot| plot.write(tables, folder))
+        self.plots.iter().try_for_each(|plot| {
+            plot.get_ref()
+                .write(tables, folder)
+                .map_err(|error| self.source.blame(plot.span(), error))
+        })
     }
 }
 
 fn make_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder)
-        .map_err(|error| Error::input(format!("cannot make {}: {error}", folder.display())))
+        .map_err(|error| Error::Io(format!("cannot make {}: {error}", folder.display())))
 }
 
 fn read_table(path: &Path) -> Result<Table> {

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
+use tilecount_formats::plot::{self, Axis, Grid, Lines, Panel};
+use tilecount_formats::table::Table;
 use tilecount_search::{Error, Result, files};
 
 use super::FileName;
-use crate::Table;
-use crate::plot::{self, Axis, Grid, Lines, Panel};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -34,6 +34,11 @@ impl Provenance {
         }
     }
 
+    /// Stands for all the tables and plots in `folder`.
+    pub fn lock(folder: &Path) -> Result<files::Lock> {
+        files::Lock::new(&folder.join(FILE))
+    }
+
     pub fn write(&self, folder: &Path) -> Result<()> {
         let text = serde_json::to_string_pretty(self).expect("every key is a string");
         files::write(&folder.join(FILE), text + "\n")

@@ -1,10 +1,10 @@
 //! Measures again, and compares with what is stored.
 
+use tilecount_formats::table::Table;
 use tilecount_search::{Error, Result};
 
 use super::provenance::Provenance;
 use super::{Experiment, Setting, read_table, records};
-use crate::Table;
 
 /// Whether a column depends on the machine. All others are compared.
 fn varies(column: &str) -> bool {
@@ -15,7 +15,7 @@ impl Experiment {
     /// Fails unless every row comes out as it is stored. Returns the number of rows compared.
     pub fn verify(&self, setting: &Setting) -> Result<usize> {
         let folder = setting.results.join(&self.name);
-        let mut rows = records::verify(&self.series, &folder, setting)?;
+        let mut rows = records::verify(&self.plans(setting)?, &folder, setting)?;
         if self.tables.is_empty() {
             return Ok(rows);
         }

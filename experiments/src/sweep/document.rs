@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tilecount_bitboard::Cell;
 
-use super::question::checksum;
+use super::identity::checksum;
 use super::sheet::{Part, key};
-use super::{Finding, Point, Question, Row, Sheet};
+use super::{Axes, Identity, Point, Row, Sheet};
+use crate::sequence::Finding;
 
 const FORMAT: &str = "tilecount-sweep";
 
@@ -26,8 +27,10 @@ struct Header {
 struct Document<R> {
     format: String,
     version: u64,
-    sweep: Question,
+    sweep: Identity,
     parameters: Vec<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    words: BTreeMap<String, Vec<String>>,
     files: BTreeMap<String, u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     part: Option<Part>,
@@ -39,33 +42,46 @@ struct Document<R> {
 
 #[derive(Serialize, Deserialize)]
 struct Entry<R> {
-    at: BTreeMap<String, i64>,
+    at: BTreeMap<String, serde_json::Value>,
     /// `[row, column, layer]`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     holes: Vec<[i32; 3]>,
     #[serde(flatten)]
     row: R,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    factors: Option<String>,
 }
 
 impl Sheet {
     /// One line of JSON, with a final newline.
     pub fn to_json(&self, findings: &[Finding]) -> String {
-        let entry = |(point, row): (&Point, _)| Entry {
-            at: self.parameters.iter().cloned().zip(point.values.iter().copied()).collect(),
+        json(&self.document(findings)) + "\n"
+    }
+
+    /// What that line holds.
+    pub fn document<'a>(&'a self, findings: &[Finding]) -> impl Serialize + use<'a> {
+        let Axes { names, words } = &self.parameters;
+        let value = |(axis, &value): (usize, &i64)| {
+            (names[axis].clone(), self.parameters.to_json(axis, value))
+        };
+        let entry = |(point, row): (&Point, &'a Row)| Entry {
+            at: point.values.iter().enumerate().map(value).collect(),
+            factors: self.factors.get(row.shown()).cloned(),
             holes: point.holes.iter().map(|hole| hole.axes()).collect(),
             row,
         };
-        json(&Document {
+        Document {
             format: if self.part.is_some() { PART_FORMAT } else { FORMAT }.into(),
             version: VERSION,
             sweep: self.question.clone(),
-            parameters: self.parameters.clone(),
+            parameters: names.clone(),
+            words: words.clone(),
             files: self.files.clone(),
             part: self.part.clone(),
             rows: self.rows.iter().map(entry).collect(),
             recurrences: findings.iter().map(Finding::to_json).collect(),
             checksum: self.checksum(),
-        }) + "\n"
+        }
     }
 
     /// The error completes a sentence that begins with the file's name.
@@ -84,15 +100,17 @@ impl Sheet {
             _ => return Err("is not the record of a sweep".into()),
         }
         let document: Document<Row> = serde_json::from_str(text).map_err(|why| damaged(&why))?;
-        let Document { sweep: question, parameters, files, part, .. } = document;
+        let Document { sweep: question, parameters: names, words, files, part, .. } = document;
+        let parameters = Axes { names, words };
         let row = |entry: Entry<Row>| {
-            let values = parameters.iter().map(|name| entry.at.get(name).copied());
+            let values =
+                parameters.names.iter().map(|name| parameters.value(name, entry.at.get(name)?));
             let holes = entry.holes.into_iter().map(Cell::from_axes).collect();
             Some((Point { values: values.collect::<Option<_>>()?, holes }, entry.row))
         };
         let rows = document.rows.into_iter().map(row).collect::<Option<_>>();
         let rows = rows.ok_or_else(|| damaged(&"a row lacks a parameter"))?;
-        let sheet = Self { question, parameters, files, part, rows };
+        let sheet = Self { question, parameters, files, part, rows, factors: Default::default() };
         if sheet.checksum() != document.checksum {
             return Err(damaged(&"its checksum does not match"));
         }
@@ -101,12 +119,12 @@ impl Sheet {
 
     /// It covers what the counts mean, so a file survives being indented.
     fn checksum(&self) -> u32 {
-        let head = json(&(&self.question, &self.parameters, &self.files, &self.part));
-        let rows = self.rows.iter().map(|(point, row)| {
-            let by = row.counts().map_or(String::new(), |counts| counts.by.join(" "));
-            format!("{}:{}:{by}", key(point), row.shown())
+        let head = json(&(&self.question, &self.parameters.names, &self.files, &self.part));
+        let rows = self.rows.iter().map(|(point, row)| match row.counts() {
+            Some(counts) => format!("{}:{}", key(point), counts.spelled()),
+            None => format!("{}:{}:", key(point), row.status()),
         });
-        checksum(std::iter::once(head).chain(rows))
+        checksum(std::iter::once(head).chain(self.parameters.words.values().map(json)).chain(rows))
     }
 }
 

@@ -12,12 +12,15 @@ const SYMMETRY_WORK: usize = 1 << 26;
 /// The sets of `size` cells, ascending, each with the place of the first that has the same count by
 /// symmetry. Fails if there are more than `room`.
 pub(super) fn all(
-    problem: &Puzzle,
+    puzzle: &Puzzle,
     size: usize,
     room: usize,
     control: &Control,
 ) -> Result<Vec<(Vec<Cell>, usize)>> {
-    let cells = problem.cell_count();
+    if puzzle.geometry().is_none() {
+        return Err(Error::input("--holes needs a board of cells, and not a graph or a DLX file"));
+    }
+    let cells = puzzle.cell_count();
     if size > cells {
         return Ok(Vec::new());
     }
@@ -35,8 +38,8 @@ pub(super) fn all(
     let first = (0..size as u32).collect::<Vec<_>>();
     let sets: Vec<Vec<u32>> = std::iter::successors(Some(first), |set| next(set, cells)).collect();
     let mut alike: Vec<usize> = (0..sets.len()).collect();
-    let affordable = (SYMMETRY_WORK / (problem.covers().len() + sets.len())).max(48);
-    for symmetry in problem.symmetries().take(affordable) {
+    let affordable = (SYMMETRY_WORK / (puzzle.covers().len() + sets.len())).max(48);
+    for symmetry in puzzle.symmetries().take(affordable) {
         control.check()?;
         for (set, like) in sets.iter().zip(&mut alike) {
             let mut image: Vec<u32> = set.iter().map(|&id| symmetry.cells[id as usize]).collect();
@@ -45,7 +48,7 @@ pub(super) fn all(
         }
     }
     (0..sets.len()).for_each(|place| alike[place] = alike[alike[place]]);
-    let located = |set: Vec<u32>| set.into_iter().map(|id| problem.cells()[id as usize]).collect();
+    let located = |set: Vec<u32>| set.into_iter().map(|id| puzzle.cells()[id as usize]).collect();
     Ok(sets.into_iter().map(located).zip(alike).collect())
 }
 

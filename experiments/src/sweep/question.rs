@@ -1,211 +1,164 @@
-//! What a sweep counts, and how that becomes a problem at each point.
+//! What a sweep asks: the options of a count, in which any text may hold `{…}`.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::Path;
+use std::sync::LazyLock;
 
-use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
-use tilecount_bitboard::{Orient, Region, TileSet};
-use tilecount_formats::read::{self, BoardOptions, Input};
-use tilecount_puzzle::Puzzle;
-use tilecount_puzzle::Rules;
-use tilecount_search::{Control, Error, Result};
+use serde_json::{Map, Value};
+use tilecount_formats::expression::Template;
+use tilecount_puzzle::{Counting, Statement};
+use tilecount_search::{Error, Result};
 
-use super::{Parameter, Point, template};
+use super::{Axes, Identity};
 
-/// Everything that decides a sweep's counts, and nothing about how they are found.
-///
-/// It is stored and checksummed as JSON, so a new field must be left out while it has its default.
+/// The options that cannot change a count. Every other is part of a sweep's identity.
+const INCIDENTAL: [&str; 12] = [
+    // What was read stands for these two.
+    "input",
+    "cell-chars",
+    "engine",
+    "order",
+    "prune",
+    "colouring",
+    "no-memo",
+    "double-check",
+    "first",
+    "factor",
+    "recurrence",
+    "gf",
+];
+
+static DEFAULTS: LazyLock<Map<String, Value>> = LazyLock::new(|| Question::default().to_map());
+
+/// What a sweep does besides counting at each point.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Question {
-    /// The board, with expressions in braces.
-    pub board: String,
-    /// Cells to take out of it, likewise.
-    pub remove: Option<String>,
-    /// The tiles, likewise.
-    pub tiles: String,
-    /// How tiles may be moved.
-    #[serde(with = "OrientName")]
-    pub orient: Orient,
-    /// No four tiles meet at a point.
-    pub tatami: bool,
-    /// Count classes under the board's symmetries.
-    pub distinct: bool,
-    /// Give remainders by this decimal number.
-    #[serde(rename = "mod")]
-    pub modulus: Option<String>,
-    /// Tell tilings apart by their copies of these tiles.
-    pub by: Option<String>,
-    /// Take out this many further cells, in every way.
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(feature = "clap", command(next_help_heading = "The sweep", about = None, long_about = None))]
+#[serde(default, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct SweepOptions {
+    /// Count for every way to remove K cells
+    #[cfg_attr(feature = "clap", arg(long, value_name = "K"))]
     pub holes: Option<usize>,
-    /// How to read a board's file. The digest of the board stands for this in stored files.
-    #[serde(skip)]
-    pub reading: (Option<Input>, Option<String>),
+
+    /// Stop at the first point that has a tiling
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub first: bool,
+
+    /// Count every point again by another route, and fail on a difference
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub double_check: bool,
+
+    /// Give the small prime factors of each count, and what remains
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub factor: bool,
+
+    /// Find the shortest linear recurrence along the last parameter, and check it
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub recurrence: bool,
+
+    /// Find the generating function, signature and growth rate too, and prove them for a strip
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub gf: bool,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Orient", rename_all = "kebab-case")]
-pub(crate) enum OrientName {
-    Free,
-    OneSided,
-    Fixed,
+/// Every option of a sweep. As a map, each has its flag's name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    /// The board, tiles and rules.
+    #[serde(flatten)]
+    pub statement: Statement,
+    /// How to count.
+    #[serde(flatten)]
+    pub counting: Counting,
+    /// The sweep's own options.
+    #[serde(flatten)]
+    pub options: SweepOptions,
 }
 
 impl Question {
-    pub(super) fn modulus(&self) -> Result<Option<BigUint>> {
-        let parsed = self.modulus.as_ref().map(|digits| digits.parse()).transpose();
-        parsed.map_err(|_| Error::input("the modulus is not a whole number"))
+    /// Every option, with its default.
+    pub(crate) fn defaults() -> &'static Map<String, Value> {
+        &DEFAULTS
     }
 
-    /// The question in a few words, much as it was typed.
-    pub(super) fn title(&self) -> String {
-        let flag = |name: &str, value: &Option<String>| Some(format!("{name} {}", value.as_ref()?));
-        let words = [
-            Some(format!("{} by {}", self.board, self.tiles)),
-            flag("without", &self.remove),
-            flag("holes:", &self.holes.map(|holes| holes.to_string())),
-            (self.orient != Orient::Free).then(|| self.orient.name().to_owned()),
-            self.tatami.then(|| "tatami".into()),
-            self.distinct.then(|| "distinct".into()),
-            flag("mod", &self.modulus),
-            flag("by copies of", &self.by),
-        ];
-        words.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    fn to_map(&self) -> Map<String, Value> {
+        match serde_json::to_value(self) {
+            Ok(Value::Object(map)) => map,
+            _ => unreachable!("options are structs of plain values"),
+        }
+    }
+
+    /// The options that differ from their defaults.
+    pub(crate) fn given(&self) -> Map<String, Value> {
+        self.to_map()
+            .into_iter()
+            .filter(|(name, value)| DEFAULTS.get(name) != Some(value))
+            .collect()
+    }
+
+    /// The inverse of [`Question::given`].
+    pub(crate) fn from_given(given: Map<String, Value>) -> Result<Self> {
+        let all: Map<_, _> = DEFAULTS.clone().into_iter().chain(given).collect();
+        serde_json::from_value(all.into()).map_err(|why| Error::input(why.to_string()))
+    }
+
+    /// The options that decide its counts.
+    pub fn identity(&self) -> Identity {
+        let mut options = self.given();
+        options.retain(|name, _| !INCIDENTAL.contains(&name.as_str()));
+        for name in ["orient", "tatami", "distinct"] {
+            options.entry(name).or_insert_with(|| DEFAULTS[name].clone());
+        }
+        options.into()
     }
 }
 
-/// Turns points into problems.
-pub(super) struct Reader {
-    pub question: Question,
-    pub names: Vec<String>,
-    /// A checksum of what each file held.
-    pub digests: BTreeMap<String, u32>,
-    pub notes: Vec<String>,
-    pub warnings: Vec<String>,
-    /// Boards from files, which are read once: one may be a pipe.
-    boards: HashMap<String, Region>,
+/// A question whose expressions have been parsed.
+pub(crate) struct Form {
+    pub axes: Axes,
+    given: Map<String, Value>,
+    /// Each with its option's name, and its place if the option is a list.
+    pub(super) templates: Vec<(String, usize, Template)>,
 }
 
-impl Reader {
-    pub fn new(
-        mut question: Question,
-        parameters: &[Parameter],
-        grid: &[Vec<i64>],
-        control: &Control,
-    ) -> Result<Self> {
-        let names: Vec<String> = parameters.iter().map(|one| one.name.clone()).collect();
-        check_uses(&question, &names)?;
-        let (input, cell_chars) = std::mem::take(&mut question.reading);
-        let options = BoardOptions { remove: None, cell_chars, input };
-        let (digests, notes, warnings, boards) = Default::default();
-        let mut reader = Self { question, names, digests, notes, warnings, boards };
-        let mut tile_lists = BTreeSet::new();
-        // The last point is the likeliest to be past a limit.
-        for values in grid.iter().rev() {
-            control.check()?;
-            let point = Point { values: values.clone(), holes: Vec::new() };
-            let read = reader.read_files(&point, &options, &mut tile_lists);
-            read.map_err(|error| point.blame(&reader.names, error))?;
+impl Form {
+    pub fn new(question: &Question, axes: Axes) -> Result<Self> {
+        let (given, mut templates) = (question.given(), Vec::new());
+        // A brace may well be the character for a cell.
+        for (name, value) in given.iter().filter(|(name, _)| *name != "cell-chars") {
+            let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+            for (place, item) in items.iter().enumerate() {
+                if let Some(text) = item.as_str().filter(|text| text.contains(['{', '}'])) {
+                    templates.push((name.clone(), place, Template::parse(text, &axes.names)?));
+                }
+            }
         }
-        Ok(reader)
+        Ok(Self { axes, given, templates })
     }
 
-    fn read_files(
-        &mut self,
-        point: &Point,
-        options: &BoardOptions,
-        tile_lists: &mut BTreeSet<String>,
-    ) -> Result<()> {
-        let board = self.fill(&self.question.board, point)?;
-        let is_file = board == "-" || *options != Default::default() || Path::new(&board).exists();
-        if is_file && !self.boards.contains_key(&board) {
-            let reading = read::read_board(&board, options)?;
-            self.notes.extend(reading.notes);
-            self.warnings.extend(reading.warnings);
-            self.digests.insert(board.clone(), digest(&reading.region));
-            self.boards.insert(board, reading.region);
-        }
-        let (region, tiles) = (self.region(point)?, self.fill(&self.question.tiles, point)?);
-        if tile_lists.insert(tiles.clone()) {
-            let set = self.tiles(point, &region)?;
-            for entry in tiles.split(',').map(str::trim).filter(|entry| entry.starts_with('@')) {
-                self.digests
-                    .insert(entry.into(), digest_tiles(&read::tiles(entry, set.orient, &region)?));
+    /// Fails if a parameter makes no difference, which is likelier a slip than meant.
+    pub(super) fn check_uses(&self) -> Result<()> {
+        for (axis, name) in self.axes.names.iter().enumerate() {
+            let mut expressions = self.templates.iter().flat_map(|one| one.2.expressions());
+            let is_word = self.axes.words.contains_key(name);
+            if !expressions.any(|one| if is_word { one.is_name(axis) } else { one.uses(axis) }) {
+                let kind = if is_word { " as a word" } else { "" };
+                return Err(Error::input(format!(
+                    "{name} is not used{kind}: write {{{name}}} in the board, the tiles or an option"
+                )));
             }
         }
         Ok(())
     }
 
-    fn fill(&self, template: &str, point: &Point) -> Result<String> {
-        template::fill(template, &self.names, &point.values)
-    }
-
-    pub fn region(&self, point: &Point) -> Result<Region> {
-        let board = self.fill(&self.question.board, point)?;
-        let mut region =
-            self.boards.get(&board).cloned().map_or_else(|| read::board(&board), Ok)?;
-        if let Some(cells) = &self.question.remove {
-            let removed = read::remove(&self.fill(cells, point)?, &mut region);
-            removed.map_err(|error| error.within("--remove"))?;
+    /// The question at these values.
+    pub fn at(&self, values: &[i64]) -> Result<Question> {
+        let (mut given, shown) = (self.given.clone(), self.axes.shown(values));
+        for (name, place, template) in &self.templates {
+            let value = &mut given[name];
+            let item = if value.is_array() { &mut value[*place] } else { value };
+            *item = template.fill(values, &shown)?.into();
         }
-        point.holes.iter().for_each(|&hole| _ = region.remove(hole));
-        Ok(region)
+        Question::from_given(given)
     }
-
-    pub fn tiles(&self, point: &Point, region: &Region) -> Result<TileSet> {
-        Ok(read::tiles(&self.fill(&self.question.tiles, point)?, self.question.orient, region)?)
-    }
-
-    pub fn problem(&self, point: &Point) -> Result<Puzzle> {
-        let region = self.region(point)?;
-        let tiles = self.tiles(point, &region)?;
-        let by = self.question.by.iter().map(|by| self.fill(by, point)).collect::<Result<_>>()?;
-        let rules = Rules { tatami: self.question.tatami, by, ..Rules::default() };
-        Puzzle::with_rules(&region, &tiles, &rules, &Control::new(u64::MAX))
-    }
-}
-
-fn check_uses(question: &Question, names: &[String]) -> Result<()> {
-    if names.is_empty() && question.holes.is_none() {
-        return Err(Error::input("a sweep needs a parameter, as in '4x{n}' n=1..10, or --holes"));
-    }
-    let Question { board, tiles, remove, by, .. } = question;
-    for name in names {
-        let templates = [board, tiles].into_iter().chain(remove).chain(by);
-        let uses = templates.map(|text| template::uses(text, name)).collect::<Result<Vec<_>>>()?;
-        if !uses.contains(&true) {
-            return Err(Error::input(format!(
-                "{name} is not used: write {{{name}}} in the board, the tiles or --remove"
-            )));
-        }
-    }
-    Ok(())
-}
-
-/// A checksum of words. Stored files hold these, so their spelling must never change.
-pub(super) fn checksum(words: impl IntoIterator<Item = impl AsRef<str>>) -> u32 {
-    let mut hasher = crc32fast::Hasher::new();
-    for word in words {
-        hasher.update(word.as_ref().as_bytes());
-        hasher.update(b"\n");
-    }
-    hasher.finalize()
-}
-
-fn digest(region: &Region) -> u32 {
-    let cells = region.cells().map(|cell| cell.to_string());
-    let walls = region.walls().map(|(a, b)| format!("{a} {b}"));
-    let is_solid = region.surface() == tilecount_bitboard::Surface::Space;
-    checksum(cells.chain(walls).chain([format!("{} {is_solid}", region.size())]))
-}
-
-fn digest_tiles(tiles: &TileSet) -> u32 {
-    let poses = tiles.pieces.iter().flat_map(|piece| {
-        piece.poses.iter().map(|pose| {
-            let cells: String = pose.cells().iter().map(|cell| format!("{cell} ")).collect();
-            format!("{cells}{} {}", piece.copies.min, piece.copies.max.unwrap_or(u32::MAX))
-        })
-    });
-    checksum(poses.collect::<BTreeSet<_>>())
 }

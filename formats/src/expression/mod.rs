@@ -106,6 +106,11 @@ impl Expression {
         self.root.degree(name) != Some(0)
     }
 
+    /// Whether it is that name and nothing else.
+    pub fn is_name(&self, name: usize) -> bool {
+        self.root == Node::Name(name)
+    }
+
     /// Whether it has the form `a*name + b`, whatever the values.
     pub fn is_linear_in(&self, name: usize) -> bool {
         self.root.degree(name).is_some_and(|degree| degree <= 1)

@@ -5,22 +5,20 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use serde::Deserialize;
+use tilecount_formats::table::Table;
 use tilecount_puzzle::Puzzle;
 use tilecount_puzzle::explain::export::{Export, Format};
 use tilecount_puzzle::explain::{self, Method, Verdict};
 use tilecount_search::{Control, Error, Result};
 
-use super::{Seconds, boards, problem, timed};
-use crate::Table;
+use super::{Seconds, boards, timed};
+use crate::sweep::Question;
 
 const SOLVER: &str = "cadical";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Arguments {
-    board: String,
-    #[serde(default = "super::domino")]
-    tiles: String,
     quick_cells: usize,
     cases: Vec<Case>,
 }
@@ -34,7 +32,7 @@ struct Case {
 }
 
 impl Arguments {
-    pub fn measure(&self, quick: bool, control: &Control) -> Result<Table> {
+    pub fn measure(&self, question: &Question, quick: bool, control: &Control) -> Result<Table> {
         let mut table = Table::new(["method", "board", "rows", "cells", "verdict", "seconds"]);
         for Case { method: name, over } in &self.cases {
             let method = Method::ALL.into_iter().find(|method| method.name() == name);
@@ -43,11 +41,11 @@ impl Arguments {
                     "'{name}' is neither a method of explain nor {SOLVER}"
                 )));
             }
-            for (board, region) in boards(&self.board, over)? {
+            for (statement, region) in boards(question, over, control)? {
                 if quick && (method.is_none() || region.area() > self.quick_cells) {
                     continue;
                 }
-                let problem = problem(&region, &self.tiles)?;
+                let problem = statement.puzzle(control)?;
                 let (verdict, seconds) = match method {
                     Some(method) => {
                         quickest(|| Ok(explain::by_method(&problem, method, control)?.verdict))?
@@ -55,7 +53,7 @@ impl Arguments {
                     None => solve(&problem, control)?,
                 };
                 let (rows, cells) = (region.size().rows, region.area());
-                table.push([&name, &board, &rows, &cells, &verdict.name(), &seconds]);
+                table.push([&name, &statement.board, &rows, &cells, &verdict.name(), &seconds]);
             }
         }
         Ok(table)

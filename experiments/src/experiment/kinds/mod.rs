@@ -2,29 +2,32 @@
 
 mod arguments;
 mod counts;
+mod monomers;
 mod pairs;
 mod profiles;
 mod random;
 mod reach;
 
 use std::fmt;
-use std::str::FromStr;
 use std::time::Instant;
 
 use serde::Deserialize;
 use tilecount_bitboard::{Orient, Region};
 use tilecount_formats::read;
-use tilecount_puzzle::Puzzle;
+use tilecount_formats::table::Table;
+use tilecount_puzzle::{Puzzle, Statement};
 use tilecount_search::{Control, Error, Result};
+use toml::Spanned;
 
-use crate::Table;
-use crate::sweep::{self, Parameter};
+use super::declaration::{Declared, Source};
+use crate::sweep::{Axes, Form, Parameter, Question};
 
 #[derive(Deserialize)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
 pub(super) enum Kind {
-    Arguments(arguments::Arguments),
+    Arguments(Declared<arguments::Arguments>),
     Counts(counts::Counts),
+    Monomers(monomers::Monomers),
     Pairs(pairs::Pairs),
     Profiles(profiles::Profiles),
     Random(random::Random),
@@ -33,41 +36,69 @@ pub(super) enum Kind {
 
 impl Kind {
     /// A quick table has some of the full table's rows, in the same order.
-    pub fn measure(&self, quick: bool, control: &Control) -> Result<Table> {
+    pub fn measure(&self, job: &Job) -> Result<Table> {
         match self {
-            Self::Arguments(kind) => kind.measure(quick, control),
-            Self::Counts(kind) => kind.measure(quick, control),
-            Self::Pairs(kind) => kind.measure(control),
-            Self::Profiles(kind) => kind.measure(quick, control),
-            Self::Random(kind) => kind.measure(quick, control),
-            Self::Reach(kind) => kind.measure(quick, control),
+            Self::Arguments(kind) => kind.own.measure(&kind.question()?, job.quick, job.control),
+            Self::Counts(kind) => kind.measure(job),
+            Self::Monomers(kind) => kind.measure(job),
+            Self::Pairs(kind) => kind.measure(job.control),
+            Self::Profiles(kind) => kind.measure(job),
+            Self::Random(kind) => kind.measure(job.quick, job.control),
+            Self::Reach(kind) => kind.measure(job),
         }
     }
 }
 
-/// The boards that `template` gives over some ranges.
-fn boards(template: &str, ranges: &[String]) -> Result<Vec<(String, Region)>> {
-    let parameters: Vec<Parameter> =
-        ranges.iter().map(|range| range.parse()).collect::<Result<_>>()?;
-    let names: Vec<String> = parameters.iter().map(|one| one.name.clone()).collect();
+/// What a table is measured under.
+pub(super) struct Job<'a> {
+    pub quick: bool,
+    pub control: &'a Control,
+    pub source: &'a Source,
+}
+
+type Cases<T> = Vec<Spanned<Declared<T>>>;
+
+impl Job<'_> {
+    /// Measures each case. An error says which line declared it.
+    fn each<T, R>(
+        &self,
+        cases: &Cases<T>,
+        mut measure: impl FnMut(&Declared<T>) -> Result<R>,
+    ) -> Result<Vec<R>> {
+        let one = |case: &Spanned<_>| {
+            measure(case.get_ref()).map_err(|error| self.source.blame(case.span(), error))
+        };
+        cases.iter().map(one).collect()
+    }
+}
+
+fn parameters(ranges: &[String]) -> Result<Vec<Parameter>> {
+    ranges.iter().map(|range| range.parse()).collect()
+}
+
+/// What `question` states over some ranges, each with its board. It may not say how to count.
+fn boards(
+    question: &Question,
+    ranges: &[String],
+    control: &Control,
+) -> Result<Vec<(Statement, Region)>> {
+    let others = Question { statement: Statement::default(), ..question.clone() };
+    if let Some(name) = others.given().keys().next() {
+        return Err(Error::input(format!("this kind of table takes no {name}")));
+    }
+    let (axes, grid) = Axes::grid(&parameters(ranges)?)?;
+    let form = Form::new(question, axes)?;
     let board = |values: &Vec<i64>| {
-        let name = sweep::fill(template, &names, values)?;
-        let region = read::board(&name)?;
-        Ok((name, region))
+        let statement = form.at(values)?.statement;
+        let region =
+            read::setup(&statement.board, &statement.reading, &statement.tiles, control)?.region;
+        Ok((statement, region))
     };
-    sweep::grid(&parameters)?.iter().map(board).collect()
+    grid.iter().map(board).collect()
 }
 
-fn problem(region: &Region, tiles: &str) -> Result<Puzzle> {
-    Puzzle::new(region, &read::tiles(tiles, Orient::Free, region)?)
-}
-
-pub(super) fn domino() -> String {
-    "domino".into()
-}
-
-pub(super) fn parsed<T: FromStr<Err = Error>>(text: &Option<String>) -> Result<Option<T>> {
-    text.as_deref().map(str::parse).transpose()
+fn dominoes(region: &Region) -> Result<Puzzle> {
+    Puzzle::new(region, &read::tiles("domino", Orient::Free, region)?)
 }
 
 struct Seconds(f64);

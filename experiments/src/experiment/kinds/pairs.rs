@@ -5,12 +5,12 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use tilecount_bitboard::Cell;
 use tilecount_formats::read;
+use tilecount_formats::table::Table;
 use tilecount_search::dfs::{self, RuleSet};
 use tilecount_search::{Control, Error, Result};
 
-use super::problem;
+use super::dominoes;
 use super::random::is_light;
-use crate::Table;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -40,7 +40,7 @@ impl Pairs {
             let mut region = board.clone();
             [first, second].into_iter().for_each(|hole| _ = region.remove(hole));
             control.check()?;
-            Ok(dfs::count(&*problem(&region, "domino")?, &options, &control)?.0)
+            Ok(dfs::count(&*dominoes(&region)?, &options, &control)?.0)
         };
         let counts: Vec<_> = pairs.par_iter().map(count).collect::<Result<_>>()?;
         let mut table =

@@ -1,29 +1,26 @@
 //! Pruning profiles of several problems, on one thread so that the counters are reproducible.
 
 use serde::Deserialize;
-use tilecount_search::{Control, Error, Result};
+use tilecount_formats::table::Table;
+use tilecount_search::{Error, Result};
 
 use super::random::{holed, seeded};
-use super::{boards, problem};
-use crate::Table;
+use super::{Cases, Job, boards};
 use crate::profile::{Profile, Strategy};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Profiles {
     repeat: usize,
-    cases: Vec<Case>,
+    cases: Cases<Case>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Case {
     name: String,
-    board: String,
     #[serde(default)]
     over: Vec<String>,
-    #[serde(default = "super::domino")]
-    tiles: String,
     /// Take out this many random cells of each colour.
     #[serde(default)]
     hole_pairs: usize,
@@ -40,26 +37,32 @@ struct Case {
 }
 
 impl Profiles {
-    pub fn measure(&self, quick: bool, control: &Control) -> Result<Table> {
+    pub fn measure(&self, job: &Job) -> Result<Table> {
+        let Job { quick, control, .. } = *job;
         let mut table = Table::new(["problem", "board", "rows", "cells", "tiles"]);
         table.columns.extend(Profile(Vec::new()).table().columns);
-        for case in &self.cases {
-            for (board, region) in boards(&case.board, &case.over)? {
-                let region = holed(&region, case.hole_pairs, &mut seeded(case.seed))?;
+        job.each(&self.cases, |declared| {
+            let case = &declared.own;
+            for (mut statement, whole) in boards(&declared.question()?, &case.over, control)? {
+                let region = holed(&whole, case.hole_pairs, &mut seeded(case.seed))?;
+                let holes = whole.cells().filter(|&cell| !region.contains(cell));
+                statement.reading.remove.extend(holes.map(|hole| hole.to_string()));
                 if quick && region.area() > case.quick_cells {
                     continue;
                 }
                 let (problem, repeat) =
-                    (problem(&region, &case.tiles)?, if quick { 1 } else { self.repeat });
+                    (statement.puzzle(control)?, if quick { 1 } else { self.repeat });
                 let profile =
                     Profile::measure(&problem, case.strategies()?, repeat, None, control)?;
                 profile.check()?;
                 check_memory(&profile)?;
                 let [rows, cells] = [region.size().rows, region.area()].map(|n| n.to_string());
-                let head = [case.name.clone(), board, rows, cells, case.tiles.clone()];
+                let tiles = statement.tiles.tiles.unwrap_or(region.grid().dimer().into());
+                let head = [case.name.clone(), statement.board, rows, cells, tiles];
                 table.rows.extend(profile.table().rows.iter().map(|row| [&head[..], row].concat()));
             }
-        }
+            Ok(())
+        })?;
         Ok(table)
     }
 }

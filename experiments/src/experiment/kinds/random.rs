@@ -6,12 +6,12 @@ use rand_chacha::rand_core::SeedableRng;
 use rayon::prelude::*;
 use serde::Deserialize;
 use tilecount_bitboard::{Cell, Region, Size, Surface};
+use tilecount_formats::table::Table;
 use tilecount_search::matching;
 use tilecount_search::{Control, Error, Result};
 
-use super::problem;
-use crate::Table;
-use crate::sweep::Parameter;
+use super::dominoes;
+use crate::sweep::Axes;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -47,7 +47,7 @@ impl Random {
             if quick && board.area() > self.quick_cells {
                 continue;
             }
-            for pairs in format!("n={hole_pairs}").parse::<Parameter>()?.values {
+            for pairs in Axes::grid(&[format!("n={hole_pairs}").parse()?])?.1.concat() {
                 let holes = pairs.saturating_mul(2);
                 let [untileable, isolated] = self.sample(&board, pairs as usize, control)?;
                 let percent = |part: f64, whole: f64| format!("{:.2}", 100.0 * part / whole);
@@ -75,7 +75,7 @@ impl Random {
             // Each sample has a stream of its own, so threads cannot change what it draws.
             let mut random = seeded(self.seed);
             random.set_stream((pairs as u64) << 32 | u64::from(sample));
-            let problem = problem(&holed(board, pairs, &mut random)?, "domino")?;
+            let problem = dominoes(&holed(board, pairs, &mut random)?)?;
             if problem.neighbours().iter().any(<[_]>::is_empty) {
                 return Ok([1, 1]);
             }

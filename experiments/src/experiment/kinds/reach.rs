@@ -1,22 +1,21 @@
 //! Whether runs reach some boards, by searches that know nothing of colour, with their controls.
 
 use serde::Deserialize;
+use tilecount_formats::table::Table;
 use tilecount_puzzle::reach::{self, Engine, Target};
-use tilecount_search::{Control, Result};
+use tilecount_search::{Error, Result};
 
-use super::{boards, timed};
-use crate::Table;
+use super::{Cases, Job, boards, timed};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Reach {
-    cases: Vec<Case>,
+    cases: Cases<Case>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Case {
-    board: String,
     over: Vec<String>,
     search: Search,
     /// Pairs of holes to try as controls, on boards too large to try all.
@@ -32,17 +31,24 @@ enum Search {
 }
 
 impl Reach {
-    pub fn measure(&self, quick: bool, control: &Control) -> Result<Table> {
+    pub fn measure(&self, job: &Job) -> Result<Table> {
+        let Job { quick, control, .. } = *job;
         let mut table = Table::new(["search", "board", "rows", "columns", "verdict", "states"]);
         let more =
             ["target_balance", "least_balance", "most_balance", "controls_reached", "seconds"];
         table.columns.extend(more.map(String::from));
-        for case in &self.cases {
+        job.each(&self.cases, |declared| {
+            let (case, question) = (&declared.own, declared.question()?);
+            if (&question.statement.tiles, &question.statement.rules)
+                != (&Default::default(), &Default::default())
+            {
+                return Err(Error::input("reach lays dominoes, and takes no other tiles or rules"));
+            }
             let engine = match case.search {
                 Search::Dfs => Engine::Dfs,
                 Search::Frontier => Engine::Frontier,
             };
-            for (board, region) in boards(&case.board, &case.over)? {
+            for (statement, region) in boards(&question, &case.over, control)? {
                 if quick && region.area() > case.quick_cells {
                     continue;
                 }
@@ -51,7 +57,7 @@ impl Reach {
                 let with_full_board = 1 + reach::controls(size, engine, case.sample, control)?;
                 table.push([
                     &engine.name(),
-                    &board,
+                    &statement.board,
                     &size.rows,
                     &size.columns,
                     &if report.run.is_some() { "reachable" } else { "unreachable" },
@@ -63,7 +69,8 @@ impl Reach {
                     &seconds,
                 ]);
             }
-        }
+            Ok(())
+        })?;
         Ok(table)
     }
 }

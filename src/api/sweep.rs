@@ -1,1 +1,0 @@
-//! Counts over a family of puzzles.
