@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::{Serialize, Serializer};
 use tilecount_formats::read;
+use tilecount_puzzle::Geometry;
 use tilecount_puzzle::explain::{self, check};
 pub use tilecount_puzzle::explain::{ExplainOptions, Method, Verdict, check::Accepted};
 use tilecount_puzzle::figure::Spelling;
@@ -37,7 +38,9 @@ impl Puzzle {
     pub fn explain(&self, options: &ExplainOptions, limits: &Limits) -> Result<Explanation, Error> {
         let inner = explain::explain(self.inner(), options, &limits.control())?;
         limits.note(format_args!("method: {}", inner.method.name()));
-        Ok(Explanation { puzzle: self.clone(), inner, spelling: Spelling::default() })
+        let spelled = |geometry: &Geometry| Spelling::of([self.named_cells()], &geometry.region);
+        let spelling = self.inner().geometry().map(spelled).unwrap_or_default();
+        Ok(Explanation { puzzle: self.clone(), inner, spelling })
     }
 }
 
@@ -62,22 +65,13 @@ impl Explanation {
         self.inner.tiling().map(|placements| Tiling::new(&self.puzzle, placements.to_vec()))
     }
 
-    /// Names cells as chess squares in its text, if some word of `cells` is one. The serialised
-    /// form always has `row,column`.
-    #[must_use]
-    pub fn spelled_like(mut self, cells: &str) -> Self {
-        if let Some(geometry) = self.puzzle.inner().geometry() {
-            self.spelling = Spelling::of([cells], &geometry.region);
-        }
-        self
-    }
-
     /// Whether the text leaves the figure out, since it would hide the argument.
     pub fn is_too_large_to_print(&self) -> bool {
         self.inner.is_too_large_to_print(self.puzzle.inner())
     }
 
     /// The verdict, the reason, and the figure as a terminal shows it, or with no screen as a grid.
+    /// Cells are named as chess squares if the puzzle's options named them so.
     pub fn draw(&self, screen: Option<Screen>) -> String {
         self.inner.text(self.puzzle.inner(), self.spelling, screen)
     }

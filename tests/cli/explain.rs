@@ -86,6 +86,87 @@ fn certificates_of_version_one_are_still_accepted() {
 }
 
 #[test]
+fn certificates_of_version_two_are_still_accepted() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    for (name, board, evidence) in [
+        ("triangular", "triangular, 4 rows, 24 cells", "tiling"),
+        ("hexagonal", "hexagonal, 5 rows, 15 cells", "weights"),
+        ("optional", "3x3, 9 of 9 cells, optional: 1", "weights"),
+        ("poses", "3x4, 12 of 12 cells", "weights"),
+    ] {
+        let file = format!("certificate-v2-{name}.json");
+        let checked = run_in(&fixtures, &format!("check {file} --format json")).json();
+        assert_eq!([&checked["board"], &checked["evidence"]], [board, evidence]);
+        let text = fs::read_to_string(fixtures.join(file)).unwrap();
+        let older = run_with_input("check -", text.replace("\"version\":2", "\"version\":1"));
+        older.fails(1, "not those of this version");
+    }
+    let text = fs::read_to_string(fixtures.join("certificate-v2-triangular.json")).unwrap();
+    run_with_input("check -", text.replacen("AVAVA", "AVVVA", 1)).fails(1, "not on one grid");
+}
+
+#[test]
+fn a_certificate_may_be_saved_as_utf16() {
+    let text = include_str!("../fixtures/certificate-v1-hall.json");
+    let bytes = Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
+    assert!(run_with_input("check -", bytes).answer().starts_with("accepted\n"));
+}
+
+#[test]
+fn a_file_that_cannot_state_a_rule_is_refused_by_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments| run_in(folder.path(), &format!("explain {arguments} f"));
+    run("4x4 --tatami --certificate").fails(2, "a certificate cannot state --tatami");
+    run("3x3 --optional all --most tiles --proof").fails(2, "a proof cannot state --most");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn figures_show_the_tour_the_heights_and_the_grid_lines() {
+    let folder = tempfile::tempdir().unwrap();
+    let drawn = |arguments: &str| {
+        run_in(folder.path(), &format!("explain {arguments} --svg s")).answer();
+        fs::read_to_string(folder.path().join("s")).unwrap()
+    };
+    let bold_lines = |page: String| {
+        let path = page.lines().find(|line| line.contains("#1d4f9c")).unwrap();
+        path.split('"').nth(1).unwrap().matches(['h', 'v']).count()
+    };
+    // A closed tour of two rows has four straight parts.
+    assert_eq!(bold_lines(drawn("2x4 --remove 'a1 a2' --method gomory")), 4);
+    assert_eq!(bold_lines(drawn("mutilated:8 --method winograd")), 14);
+    assert_eq!(drawn("2x4 --method height").matches("<circle").count(), 3 * 5);
+    assert_eq!(drawn("hexagon:1 --tiles lozenge --method height").matches("<circle").count(), 7);
+}
+
+#[test]
+fn cells_come_back_as_they_were_given_but_for_json() {
+    let arguments = "explain 8x8 --remove 'c3 c4'";
+    assert!(run(arguments).answer().replace('\n', " ").contains("squares c4 and c3 have"));
+    assert!(run(&format!("{arguments} --format json")).answer().contains("squares 4,2 and 5,2"));
+}
+
+#[test]
+fn a_graph_is_explained_by_the_names_of_its_vertices() {
+    let explained =
+        |edges, flags| run_with_input(&format!("explain - --input edges {flags}"), edges);
+    let star = explained("hub a\nhub b\nhub c\n", "");
+    assert!(star.answer().starts_with("untileable\n") && star.answer().ends_with("o: hub\nX: a b"));
+    let path = explained("a b\nb c\nc d\n", "--format json").json();
+    assert_eq!(path["tiling"][1], serde_json::json!({ "piece": "edge", "cells": ["c", "d"] }));
+    explained("a b\n", "--colouring r").fails(2, "--colouring needs a board");
+}
+
+#[test]
+fn a_matching_refutes_a_graph_that_cannot_be_chequered() {
+    // Three triangles hang from one vertex, which can serve only one of them.
+    let triangles = "h a\na b\nb c\nc a\nh d\nd e\ne f\nf d\nh g\ng i\ni j\nj g\n";
+    let explained = run_with_input("explain - --input edges --format json", triangles).json();
+    assert_eq!(explained["verdict"], "untileable");
+    assert!(explained["reason"].as_str().unwrap().contains("4 tiles and leaves 2 cells bare"));
+}
+
+#[test]
 fn what_is_not_a_certificate_is_told_from_what_cannot_be_read() {
     run_with_input("check -", "8x8").fails(1, "not a certificate");
     run("check no-such-file.json").fails(2, "no-such-file.json");

@@ -120,6 +120,36 @@ fn figures_colour_the_four_kinds_of_domino_and_keep_their_text() {
 }
 
 #[test]
+fn lozenges_come_in_three_shades_and_as_neighbours_in_a_pipe() {
+    let folder = tempfile::tempdir().unwrap();
+    let solved = run_in(folder.path(), "solve hexagon:3 --tiles lozenge --random --seed 1 --svg s");
+    let page = std::fs::read_to_string(folder.path().join("s")).unwrap();
+    assert_eq!(page.matches("z\" fill=").count(), 3);
+    let spaced: String = solved.answer().chars().flat_map(|letter| [letter, ' ']).collect();
+    let mut tiles = tiles(&spaced);
+    tiles.remove(".");
+    assert!(tiles.len() == 27 && tiles.values().all(|cells| is_domino(cells)), "{solved:?}");
+}
+
+#[test]
+fn a_cell_that_stays_empty_is_no_tile() {
+    assert_eq!(run("solve 1x3 --optional 0,0").answer(), "# A A");
+}
+
+#[test]
+fn a_graph_is_drawn_on_a_circle_and_a_dlx_file_is_listed() {
+    let folder = tempfile::tempdir().unwrap();
+    let drawn = |command: &str, file: &str, text: &str| {
+        std::fs::write(folder.path().join(file), text).unwrap();
+        run_in(folder.path(), &format!("{command} {file} --svg s")).answer();
+        std::fs::read_to_string(folder.path().join("s")).unwrap()
+    };
+    let square = drawn("solve", "g.edges", "a b\nb c\nc d\nd a\n");
+    assert_eq!(["<circle", "<path", "#4f93d2"].map(|part| square.matches(part).count()), [4, 4, 2]);
+    assert!(drawn("heatmap", "f.dlx", "a <b>\na <b>\na\n<b>\n").contains("50%  a &lt;b&gt;"));
+}
+
+#[test]
 fn a_heatmap_marks_what_never_and_what_always_occurs() {
     let rows = [
         "piece,cells,occurs,decimal,probability",

@@ -44,6 +44,7 @@ fn replay_names_the_first_illegal_placement() {
     replay("0,0 -1,0").fails(1, "-1,0 is off the board");
     replay("0,0 1,1").fails(1, "not adjacent");
     replay("a1 a2\na2 a3").fails(1, "6,0 is already covered");
+    replay("a1 a2\na2 a3").fails(1, "as the file has it, a2 is already covered");
     replay("a1 a2\nb1").fails(2, "line 2");
 }
 
@@ -76,6 +77,10 @@ fn a_board_outside_the_model_is_refused() {
     run("reach torus:4x4").fails(2, "flat rectangle");
     run("reach 2x2x2").fails(2, "flat rectangle");
     run_with_input("reach -", "2 2\nXX\nAX\n").fails(2, "walls");
+    run("reach sphinx:2").fails(2, "reach needs a board of squares, not a triangular grid");
+    run_with_input("reach - --input edges", "a b\n").fails(2, "reach needs a board of squares");
+    run("reach 2x2 --replay - --literal").fails(2, "--replay cannot be used with");
+    run("reach 2x2 --cells 2 --literal").fails(2, "--literal cannot be used with --cells");
     run("reach - --replay -").fails(2, "not both");
 }
 

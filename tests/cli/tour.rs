@@ -25,6 +25,7 @@ fn a_zero_comes_with_its_reason() {
     let corners = run("tour 8x8 --from a8 --to h1");
     assert_eq!(corners.answer(), "0");
     assert!(corners.stderr.contains("32 cells of each colour"), "{corners:?}");
+    assert!(corners.stderr.contains("but a8 and h1 have the same"), "{corners:?}");
     for (arguments, reason) in [
         ("mutilated:8", "differ by one at most"),
         ("5x5 --closed", "13 cells of one colour and 12"),
@@ -50,6 +51,9 @@ fn numbrix_says_whether_its_solution_is_unique() {
     for clues in ["1 . 3\n_ 9 -\n0 . 5\n", "Monday\r\n1;;3\r\n;9;\r\n;;5", "1\t\t3\n\t9\n\t\t5"] {
         assert_eq!(solve(clues).answer(), "unique\n1 2 3\n8 9 4\n7 6 5");
     }
+    for clues in ["1.0,,3.0\n,9.0,\n,,5.0", "Monday,,\n,,\n1,,3\n,9,\n,,5"] {
+        assert_eq!(solve(clues).answer(), "unique\n1 2 3\n8 9 4\n7 6 5");
+    }
     assert!(solve(",,\n,9,\n,,").answer().starts_with("ambiguous\n"));
     assert!(solve("1 . .\n. 9 .\n. . .").answer().starts_with("ambiguous\n"));
     assert_eq!(solve(". 1 .\n. . .\n. . .").answer(), "unsolvable");
@@ -72,6 +76,9 @@ fn impossible_requests_are_refused() {
     run("tour 4x4 --from a1 --to a1").fails(2, "--closed");
     run("tour mutilated:4 --from 0,0").fails(2, "no cell at 0,0");
     run("tour 4x4 --closed --from a1").fails(2, "--from");
+    run("tour mutilated:4 --from a4").fails(2, "no cell at a4");
+    run("tour benzel:4,4").fails(2, "tour needs a board of squares, not a hexagonal grid");
+    run_with_input("tour - --input edges", "a b\n").fails(2, "tour needs a board of squares");
     run("tour 200x200 --closed").fails(2, "too wide");
     run("tour 30x30 --closed --max-memory 4M").fails(3, "memory");
     run("tour 24x24 --closed --timeout 50ms").fails(3, "time limit");

@@ -11,7 +11,7 @@ use tilecount_search::problem::CellId;
 use tilecount_search::{Error, Result};
 
 use super::{Evidence, Verdict};
-use crate::{Geometry, Puzzle};
+use crate::{Geometry, Puzzle, Rules};
 
 /// Layers of rows.
 type Picture = Vec<Vec<String>>;
@@ -21,7 +21,7 @@ struct Certificate<'a> {
     format: &'static str,
     version: u32,
     #[serde(flatten)]
-    version_two: Option<VersionTwo>,
+    version_two: Option<VersionTwo<'a>>,
     surface: &'static str,
     board: Picture,
     walls: Vec<[Option<CellId>; 2]>,
@@ -32,9 +32,9 @@ struct Certificate<'a> {
 }
 
 #[derive(Serialize)]
-struct VersionTwo {
+struct VersionTwo<'a> {
     grid: Grid,
-    optional: Vec<CellId>,
+    optional: &'a [CellId],
 }
 
 #[derive(Serialize)]
@@ -72,8 +72,7 @@ pub fn text(puzzle: &Puzzle, evidence: &Evidence) -> Result<String> {
         max: piece.copies.max,
     });
     let pieces: Vec<Piece> = pieces.collect();
-    let slack = puzzle.covers().iter().skip(geometry.labels.len());
-    let optional = Vec::from_iter(slack.map(|cells| cells[0]).collect::<BTreeSet<_>>());
+    let optional = &geometry.optional[..];
     let is_version_one = region.grid() == Grid::Square
         && optional.is_empty()
         && pieces.iter().all(|piece| matches!(piece.form, Form::Shape(_)));
@@ -104,9 +103,29 @@ pub fn text(puzzle: &Puzzle, evidence: &Evidence) -> Result<String> {
 fn stated(puzzle: &Puzzle) -> Result<&Geometry> {
     let refuse = |what| Error::input(format!("a certificate cannot state {what}"));
     let geometry = puzzle.geometry().ok_or_else(|| refuse("a graph or a DLX file; use --proof"))?;
-    let crate::Rules { tatami, .. } = &geometry.rules;
+    // Every field is named, so that no rule can be added without a decision here.
+    let Rules {
+        tatami,
+        fault_free,
+        given,
+        total,
+        most,
+        fewest,
+        optional: _,
+        weight: _,
+        weights: _,
+        by: _,
+    } = &geometry.rules;
     let mut poses = geometry.tiles.pieces.iter().flat_map(|piece| &piece.poses);
-    let rules = [(*tatami, "--tatami"), (poses.any(|pose| !pose.marks().is_empty()), "--coloured")];
+    let rules = [
+        (*tatami, "--tatami"),
+        (fault_free.is_some(), "--fault-free"),
+        (given.is_some(), "--given"),
+        (!total.is_empty(), "--total"),
+        (most.is_some(), "--most"),
+        (fewest.is_some(), "--fewest"),
+        (poses.any(|pose| !pose.marks().is_empty()), "--coloured"),
+    ];
     rules.into_iter().find(|rule| rule.0).map_or(Ok(geometry), |(_, rule)| Err(refuse(rule)))
 }
 

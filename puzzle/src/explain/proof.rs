@@ -11,7 +11,7 @@ use super::finders::in_one_colour;
 use super::limits::Limits;
 use super::system::System;
 use crate::Puzzle;
-use tilecount_search::problem::{BudgetKind, Use};
+use tilecount_search::problem::{Budget, BudgetKind, Use};
 use tilecount_search::{Control, Error, Result};
 
 /// The proof, for evidence that was found for `puzzle`.
@@ -63,16 +63,14 @@ pub fn text(puzzle: &Puzzle, evidence: &Evidence, control: &Control) -> Result<S
 
 /// Fails for a puzzle whose formula is not just these bounds, or leaves part of the claim out.
 fn refuse_unstated(puzzle: &Puzzle) -> Result<()> {
-    let rule = if puzzle.weights().objective.is_some() {
-        "--most or --fewest"
-    } else if puzzle.budgets().iter().all(|budget| budget.kind == BudgetKind::Sum) {
-        return Ok(());
-    } else if puzzle.geometry().is_some() {
-        "--fault-free"
+    let has_colours = |budget: &Budget| budget.kind == BudgetKind::Shared && budget.max > 1;
+    if puzzle.weights().objective.is_some() {
+        Err(Error::input("a proof cannot state --most or --fewest"))
+    } else if puzzle.budgets().iter().any(has_colours) {
+        Err(Error::input("a proof cannot state items with colours"))
     } else {
-        "coloured items"
-    };
-    Err(Error::input(format!("a proof cannot state {rule}")))
+        Ok(())
+    }
 }
 
 fn refutation(steps: String) -> String {

@@ -17,22 +17,22 @@ const CHOSEN: Paint = Paint::Kind(0);
 
 /// The name of a cell, a vertex or an item.
 pub(crate) fn cell_name(puzzle: &Puzzle, cell: CellId) -> String {
-    puzzle.cells().get(cell as usize).map_or_else(|| cell.to_string(), ToString::to_string)
+    match puzzle.names() {
+        // An option whose items all have bounds is given a cell of its own, which has no name.
+        Some(legend) => legend.cell_name(cell).map_or_else(|| format!("#{cell}"), String::from),
+        None => puzzle.cells()[cell as usize].to_string(),
+    }
 }
 
 /// The name of a placement's piece, unless it only leaves a cell empty.
 pub(crate) fn piece_name(puzzle: &Puzzle, placement: PlacementId) -> Option<&str> {
-    let geometry = puzzle.geometry()?;
+    let Some(geometry) = puzzle.geometry() else { return puzzle.names()?.kind(placement) };
     Some(&geometry.tiles.pieces[geometry.labels.get(placement as usize)?.piece as usize].name)
 }
 
+/// The options of these placements, as a file has them.
 pub(super) fn lines(puzzle: &Puzzle, placements: &[PlacementId]) -> impl Iterator<Item = String> {
-    placements.iter().map(|&placement| line(puzzle, placement as usize))
-}
-
-fn line(puzzle: &Puzzle, placement: usize) -> String {
-    let names = puzzle.covers()[placement].iter().map(|&cell| cell_name(puzzle, cell));
-    names.collect::<Vec<_>>().join(" ")
+    placements.iter().filter_map(|&placement| puzzle.names()?.text(placement))
 }
 
 pub(super) fn tilings_svg(
@@ -60,11 +60,14 @@ pub(super) fn tilings_svg(
 pub(super) fn heat_svg(puzzle: &Puzzle, chances: &[Chance], control: &Control) -> Result<String> {
     let _memory = control.reserve(LINE_BYTES * chances.len() as u64)?;
     let scale = Scale::new(chances);
-    if let Some(graph) = graph(puzzle, |placement| Some(scale.paint(chances[placement]))) {
+    if let Some(graph) =
+        graph(puzzle, |placement| chances.get(placement).map(|&chance| scale.paint(chance)))
+    {
         return Ok(Graph { key: scale.key(), ..graph }.svg());
     }
-    let listed = chances.iter().enumerate().map(|(placement, &chance)| {
-        (format!("{}: {}", line(puzzle, placement), chance.text()), Some(scale.paint(chance)))
+    let listed = chances.iter().zip(0..).filter_map(|(&chance, placement)| {
+        let option = puzzle.names()?.text(placement)?;
+        Some((format!("{:>4}  {option}", chance.text()), Some(scale.paint(chance))))
     });
     Ok(draw::listing(&listed.collect::<Vec<_>>(), &scale.key()))
 }
@@ -78,6 +81,7 @@ fn graph(puzzle: &Puzzle, paint: impl Fn(usize) -> Option<Paint>) -> Option<Grap
     let mut graph = Graph { vertices: names.collect(), edges: Vec::new(), key: Vec::new() };
     for (placement, cells) in puzzle.covers().iter().enumerate() {
         match *cells {
+            _ if piece_name(puzzle, placement as PlacementId) == Some("option") => return None,
             [vertex] => graph.vertices[vertex as usize].1 = paint(placement),
             [from, to] => graph.edges.push(([from as usize, to as usize], paint(placement))),
             _ => return None,

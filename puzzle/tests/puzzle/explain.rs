@@ -1,4 +1,6 @@
-//! Every method, certificate and export against a naive counter.
+//! Every method and certificate against a naive counter.
+
+mod wider;
 
 use std::collections::BTreeMap;
 

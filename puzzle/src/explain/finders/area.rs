@@ -19,7 +19,7 @@ pub(super) fn find(case: &Case) -> Result<Finding> {
         return Ok(refuted(by_pieces(geometry, case.has_optional_cells()), Evidence::Area));
     }
     // The pieces' own limits tell all, unless a total binds several or there are no pieces.
-    let has_more = geometry.is_none_or(|geometry| geometry.rules != Default::default());
+    let has_more = geometry.is_none_or(|geometry| !geometry.rules.total.is_empty());
     if has_more
         && !case.has_misfit()
         && let Some(evidence) = in_one_colour(case.puzzle, case.control)?
