@@ -44,10 +44,10 @@ impl Puzzle {
         let probabilities = (0..self.placement_count()).into_par_iter().map(|placement| {
             control.check()?;
             let (numerator, denominator) = odds.fraction(placement);
-            Ok(BigRational::new_raw(numerator.into(), denominator.into()))
+            Ok(BigRational::new_raw(numerator, denominator))
         });
         let probabilities = probabilities.collect::<Result<_, Error>>()?;
-        Ok(Heatmap { puzzle, count: BigRational::from_integer(odds.tilings.into()), probabilities })
+        Ok(Heatmap { puzzle, count: odds.count, probabilities })
     }
 }
 
