@@ -1,13 +1,8 @@
 //! `tilecount export`.
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use clap::ValueEnum;
-use serde_json::{Value, json};
-
-use tilecount_puzzle::Puzzle;
-use tilecount_puzzle::explain::export;
-
+use crate::ExportFormat;
 use crate::cli::input::ProblemArgs;
 use crate::cli::{Context, Outcome};
 
@@ -18,20 +13,8 @@ pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
     /// The form of the result
-    #[arg(long, value_enum, default_value = "cnf", ignore_case = true)]
-    format: Format,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    /// DIMACS clauses
-    Cnf,
-    /// Pseudo-Boolean constraints
-    Opb,
-    /// Items and options for Knuth's DLX programs
-    Dlx,
-    /// Cells, placements and budgets
-    Json,
+    #[arg(long, value_enum, default_value = "cnf", ignore_case = true, help_heading = "Output")]
+    format: ExportFormat,
 }
 
 const EXAMPLES: &str = "\
@@ -41,39 +24,32 @@ Examples:
 
 impl Args {
     pub fn run(self, context: &Context) -> Outcome {
-        let (problem, _memory) = self.problem.read(context)?;
-        let format = match self.format {
-            Format::Cnf => export::Format::Cnf,
-            Format::Opb => export::Format::Opb,
-            Format::Dlx => export::Format::Dlx,
-            Format::Json => return print_json(&problem, context),
-        };
-        let export = export::Export::new(&problem, format, &context.control)?;
-        let mut out = context.output();
-        export.write(&mut out)?;
-        Ok(out.flush()?)
+        let puzzle = self.problem.puzzle(context)?;
+        let mut out = Watched { out: context.output(), failure: None };
+        let exported = puzzle.export(self.format, &mut out, &context.limits);
+        out.failure.map_or(Ok(()), Err)?;
+        Ok(exported?)
     }
 }
 
-fn print_json(problem: &Puzzle, context: &Context) -> Outcome {
-    const BYTES_PER_PLACEMENT: usize = 600;
-    let bytes = problem.covers().len() * BYTES_PER_PLACEMENT
-        + size_of::<Value>() * problem.covers().items().len();
-    let _memory = context.control.reserve(bytes as u64)?;
-    let geometry = problem.geometry().expect("the problem was made from a board");
-    let placements = geometry.labels.iter().enumerate().map(|(placement, label)| {
-        let uses = problem.uses()[placement].iter().map(|taken| [taken.budget, taken.amount]);
-        json!({
-            "piece": geometry.tiles.pieces[label.piece as usize].name,
-            "cells": &problem.covers()[placement],
-            "uses": uses.collect::<Vec<_>>(),
-        })
-    });
-    let budgets =
-        problem.budgets().iter().map(|range| json!({ "min": range.min, "max": range.max }));
-    context.print_json(&json!({
-        "cells": problem.cells().iter().map(ToString::to_string).collect::<Value>(),
-        "placements": placements.collect::<Value>(),
-        "budgets": budgets.collect::<Value>(),
-    }))
+/// Keeps the writer's own error, so that a closed pipe ends the command quietly.
+struct Watched<W> {
+    out: W,
+    failure: Option<io::Error>,
+}
+
+impl<W> Watched<W> {
+    fn keep(&mut self, error: io::Error) -> io::Error {
+        self.failure.insert(error).kind().into()
+    }
+}
+
+impl<W: Write> Write for Watched<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write_all(bytes).map(|()| bytes.len()).map_err(|error| self.keep(error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush().map_err(|error| self.keep(error))
+    }
 }
