@@ -1,13 +1,23 @@
-"""Compares `auto` with every forced engine and order, and with the baseline, on varied problems."""
+"""Looks for problems that cost far more than they need to.
+
+`auto` is compared with every forced engine and order and with the baseline, and a board with the
+DLX file that it exports.
+"""
 
 import math
 import random
 from collections.abc import Callable
 from pathlib import Path
 
+import exact_covers
 from timing import duration, interleaved, run_once
 
 ORDERS = ["rows", "columns", "layers", "diagonals", "antidiagonals", "arms", "arms-diagonal"]
+ORDERS += ["rows-reversed", "diagonals-reversed", "antidiagonals-reversed"]
+ORDERS += ["breadth-first", "from-side", "spectral", "minimum-frontier"]
+
+# A board, and its tiles.
+Problem = tuple[str, str]
 
 PROBLEMS = [
     ("8x8", "domino"),
@@ -46,6 +56,27 @@ PROBLEMS = [
     ("6x8", "tetrominoes=0..3"),
 ]
 
+# For each kind of board that is drawn from a seed, its tiles and their greatest width.
+WIDTHS = {
+    "box": {
+        "domino": 20,
+        "monomino,domino": 16,
+        "trominoes": 11,
+        "monomino,L3": 13,
+        "tetrominoes": 9,
+        "T4,L4": 9,
+        "domino,O4": 16,
+        "I3,I4": 10,
+        "P5,Y5": 9,
+        "pentominoes": 7,
+        "monomino=0..4,I3": 11,
+        "O4=3,L3": 11,
+    },
+    "solid": {"domino": 5, "L3": 3, "I3": 4, "monomino,domino": 4},
+    "triangles": {"lozenge,moniamond": 14, "triamond": 10, "tetriamonds": 8, "sphinx": 9},
+    "hexagons": {"dihex": 16, "stone,bone": 10, "trihexes": 8, "monohex,dihex": 14},
+}
+
 
 def draw_boards(folder: Path) -> None:
     dice = random.Random(1)
@@ -62,25 +93,76 @@ def draw_boards(folder: Path) -> None:
         (folder / f"{name}.txt").write_text("\n".join(lines) + "\n")
 
 
-def compare(ours: list[str], baseline: str, folder: Path, runs: int) -> bool:
+def drawn(dice: random.Random, file: Path) -> Problem:
+    """A board of any kind, about as wide as its tiles allow for a count of a second or less."""
+    kind = dice.choice(["box", "box", "holes", "holes", "joined", "solid", "triangles", "hexagons"])
+    tiles, widest = dice.choice(list(WIDTHS.get(kind, WIDTHS["box"]).items()))
+    width = dice.randint(widest * 2 // 3, widest)
+    # Tiles of 2, 3 and 4 cells can all fill a multiple of 12, and those of 5 need one of 5.
+    step = 5 if "5" in tiles or "pent" in tiles else 12
+    length = step * dice.randint(1, 36 // step)
+    rows, columns = dice.sample([width, length], 2)
+    if kind == "holes":
+        lines = [["#"] * columns for _ in range(rows)]
+        for cell in dice.sample(range(rows * columns), step * (rows * columns // (20 * step))):
+            lines[cell // columns][cell % columns] = "."
+        file.write_text("".join("".join(line) + "\n" for line in lines))
+        return file.name, tiles
+    if kind == "joined":
+        surface = dice.choice(["cylinder", "torus", "moebius", "klein"])
+        return f"{surface}:{width // 2}x{length}", tiles
+    if kind == "solid":
+        return "x".join(map(str, dice.sample([width, 3, length], 3))), tiles
+    return f"{'' if kind == 'box' else 'parallelogram:'}{rows}x{columns}", tiles
+
+
+def problems(seed: int | None, folder: Path) -> list[Problem]:
+    """The fixed problems, or as many drawn from `seed`. Their pictures are saved in `folder`."""
+    if seed is None:
+        draw_boards(folder)
+        return PROBLEMS
+    dice = random.Random(seed)
+    return [drawn(dice, folder / f"drawn-{index}.txt") for index in range(len(PROBLEMS))]
+
+
+def read_back(suite: list[Problem], ours: list[str], folder: Path, runs: int) -> bool:
     """Prints a table, and says whether all counts agreed."""
-    draw_boards(folder)
+    agreed, dice = True, random.Random(1)
+    print("| Board | Tiles | As a board | As a shuffled DLX file | Within 3× or 50 ms |")
+    print("|---|---|---|---|---|")
+    for board, tiles in suite:
+        text = exact_covers.exported(ours, [board, "--tiles", tiles], folder)
+        (folder / "back.dlx").write_text(exact_covers.shuffled(text, dice))
+        commands = [[*ours, "count", board, "--tiles", tiles], [*ours, "count", "back.dlx"]]
+        limit = 5 * min(run_once(commands[0], folder, 12).seconds, 12) + 1
+        direct, back = interleaved(commands, folder, runs, limit)
+        agreed &= len({direct.output, back.output} - {None}) <= 1
+        holds = back.output and back.seconds <= max(3 * direct.seconds, direct.seconds + 0.05)
+        cells = [board, tiles, duration(direct.seconds), duration(back.seconds)]
+        print("|", " | ".join([*cells, "yes" if holds else "**no**"]), "|", flush=True)
+    return agreed
+
+
+def compare(
+    suite: list[Problem], ours: list[str], baseline: list[str], folder: Path, runs: int
+) -> bool:
+    """Prints a table, and says whether all counts agreed."""
     forced = [["--engine", "determinant"], ["--engine", "dfs"]]
     forced += [["--engine", e, "--order", order] for e in ("frontier", "dfs") for order in ORDERS]
     agreed = True
     print("| Board | Tiles | `auto` | Best forced | Flags | Baseline | Within 2× or 50 ms |")
     print("|---|---|---|---|---|---|---|")
-    for board, tiles in PROBLEMS:
+    for board, tiles in suite:
         auto = [*ours, "count", board, "--tiles", tiles]
         first = run_once(auto, folder, 60)
         # A run that takes much longer than `auto` cannot change the verdict.
         limit = min(first.seconds, 60) * 1.5 + 0.03
         tried = [run_once(auto + flags, folder, limit) for flags in forced]
         flags = min(zip(tried, forced, strict=True), key=lambda pair: pair[0].seconds)[1]
-        commands = [auto, auto + flags, [baseline, board, tiles]]
+        commands = [auto, auto + flags, [*baseline, board, tiles]]
         chosen, best, plain = interleaved(commands, folder, runs, 2 * limit)
-        agreed &= len({timing.output for timing in [*tried, chosen, plain]} - {None}) == 1
-        holds = chosen.seconds <= max(2 * best.seconds, best.seconds + 0.05)
+        agreed &= len({timing.output for timing in [*tried, chosen, plain]} - {None}) <= 1
+        holds = chosen.output and chosen.seconds <= max(2 * best.seconds, best.seconds + 0.05)
         cells = [board, tiles, duration(chosen.seconds), duration(best.seconds)]
         cells += [" ".join(flags[1::2]), duration(plain.seconds), "yes" if holds else "**no**"]
         print("|", " | ".join(cells), "|", flush=True)

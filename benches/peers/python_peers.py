@@ -1,7 +1,12 @@
-"""Counts on an n by n board with Graphillion or python-flint: `python_peers.py TASK N`."""
+"""Counts with other packages.
+
+`python_peers.py TASK N` uses Graphillion or python-flint on an n by n board, and
+`python_peers.py xcover FILE` solves a DLX file that has no bounds or colours.
+"""
 
 import importlib
 import sys
+from pathlib import Path
 
 Square = tuple[int, int]
 
@@ -34,6 +39,20 @@ def by_determinant(n: int) -> int:
     return abs(int(matrix.det()))
 
 
+def by_xcover(file: Path) -> int:
+    items, *options = file.read_text().splitlines()
+    primary, _, secondary = items.partition("|")
+    solutions = importlib.import_module("xcover").covers(
+        [option.split() for option in options], primary.split(), secondary.split()
+    )
+    return sum(1 for _ in solutions)
+
+
 if __name__ == "__main__":
-    name, side = sys.argv[1], int(sys.argv[2])
-    print(by_determinant(side) if name == "determinant" else by_graphillion(name, side))
+    name, argument = sys.argv[1:]
+    if name == "xcover":
+        print(by_xcover(Path(argument)))
+    elif name == "determinant":
+        print(by_determinant(int(argument)))
+    else:
+        print(by_graphillion(name, int(argument)))

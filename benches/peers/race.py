@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import cliffs
+import exact_covers
 from timing import duration, interleaved
 
 HERE = Path(__file__).resolve().parent
@@ -48,6 +49,8 @@ RACES = [
     Race(f"count 3x4x5 {TWELVE}", "one thread", ""),
     Race("count 20x20 --engine dfs", "one thread", ""),
 ]
+for file in (f"{name}.dlx" for name in exact_covers.NAMES):
+    RACES += [Race(f"count {file}", peer, file) for peer in ("dlx-rs", "xcover")]
 
 
 def call(*command: str | Path) -> None:
@@ -60,7 +63,8 @@ def install(scratch: Path, yardstick: Path | None) -> dict[str, list[str]]:
     call(*build, "--bin", "tilecount", "--example", "baseline")
     call(*build, "--manifest-path", HERE / "dlx/Cargo.toml")
     call(sys.executable, "-m", "venv", scratch / "venv")
-    call(scratch / "venv/bin/pip", "install", "-q", "graphillion==2.1", "python-flint==0.9.*")
+    packages = ["graphillion==2.1", "python-flint==0.9.*", "xcover==0.2.*"]
+    call(scratch / "venv/bin/pip", "install", "-q", *packages)
     python = [str(scratch / "venv/bin/python"), str(HERE / "python_peers.py")]
     programs = {
         "tilecount": [str(scratch / "release/tilecount")],
@@ -68,6 +72,7 @@ def install(scratch: Path, yardstick: Path | None) -> dict[str, list[str]]:
         "dlx-rs": [str(scratch / "release/dlx-peer")],
         "Graphillion": python,
         "python-flint": python,
+        "xcover": [*python, "xcover"],
         "CaDiCaL": [shutil.which("cadical") or unpack_cadical(scratch)],
     }
     if yardstick:
@@ -77,6 +82,9 @@ def install(scratch: Path, yardstick: Path | None) -> dict[str, list[str]]:
     with (scratch / "mutilated.cnf").open("w") as formula:
         export = ["export", "mutilated:12", "--format", "cnf", "--quiet"]
         subprocess.run(programs["tilecount"] + export, check=True, stdout=formula)
+    exact_covers.write(programs["tilecount"], scratch)
+    # Its first run compiles its solver and keeps the result.
+    call(*programs["xcover"], scratch / "soma.dlx")
     return programs
 
 
@@ -105,12 +113,17 @@ def main() -> int:
     parser.add_argument("--only", default="", help="a regular expression on commands and peers")
     parser.add_argument("--yardstick", type=Path, help="the source of the prototype to race too")
     parser.add_argument("--cliffs", action="store_true", help="test the choices of `auto` instead")
+    parser.add_argument("--read-back", action="store_true", help="time exported DLX files instead")
+    parser.add_argument("--seed", type=int, help="for those two: draw the problems from this seed")
     options = parser.parse_args()
     scratch = options.scratch.resolve()
     programs = install(scratch, options.yardstick)
     ours = [*programs["tilecount"], "--threads", options.threads]
-    if options.cliffs:
-        return 0 if cliffs.compare(ours, programs["baseline"][0], scratch, options.runs) else 1
+    if options.cliffs or options.read_back:
+        problems = cliffs.problems(options.seed, scratch)
+        if options.read_back:
+            return int(not cliffs.read_back(problems, ours, scratch, options.runs))
+        return int(not cliffs.compare(problems, ours, programs["baseline"], scratch, options.runs))
 
     status = 0
     print("| `tilecount` | Time | MiB | Against | Time | MiB | Ratio |")

@@ -1,8 +1,9 @@
-//! Packs the twelve pentominoes into a box with the `dlx-rs` crate, and counts up to symmetry.
+//! Counts with the `dlx-rs` crate.
 //!
-//! Usage: `dlx-peer ROWS COLUMNS LAYERS`, with three different sides.
+//! `dlx-peer FILE` solves a DLX file that has no bounds or colours. `dlx-peer ROWS COLUMNS LAYERS`
+//! packs the twelve pentominoes into a box with three different sides, up to symmetry.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 type Cell = [i32; 3];
 
@@ -47,9 +48,29 @@ fn mirrored(cell: Cell, flips: usize, sides: Cell) -> Cell {
 }
 
 fn main() {
-    let sides: Vec<i32> =
-        std::env::args().skip(1).map(|side| side.parse().expect("a side")).collect();
-    let sides: Cell = sides.try_into().expect("three sides");
+    let count = match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
+        [file] => solutions(&std::fs::read_to_string(file).expect("a DLX file")),
+        [a, b, c] => packings([a, b, c].map(|side| side.parse().expect("a side"))),
+        _ => panic!("give a file, or three sides"),
+    };
+    println!("{count}");
+}
+
+fn solutions(text: &str) -> usize {
+    let (items, options) = text.split_once('\n').expect("a line of items");
+    let (primary, secondary) = items.split_once('|').unwrap_or((items, ""));
+    let [primary, secondary] = [primary, secondary].map(str::split_whitespace);
+    let mut solver =
+        dlx_rs::Solver::new_optional(primary.clone().count(), secondary.clone().count());
+    let numbers: HashMap<&str, usize> = primary.chain(secondary).zip(1..).collect();
+    for option in options.lines() {
+        let items: Vec<usize> = option.split_whitespace().map(|name| numbers[name]).collect();
+        solver.add_option((), &items);
+    }
+    solver.count()
+}
+
+fn packings(sides: Cell) -> usize {
     let mut solver = dlx_rs::Solver::new(12 + 60);
     for (piece, picture) in PIECES.iter().enumerate() {
         for cells in placements(picture, sides) {
@@ -67,5 +88,5 @@ fn main() {
     }
     let packings: usize = solver.map(|options| options.into_iter().sum::<usize>()).sum();
     // No packing is symmetric, because the F is not.
-    println!("{}", packings / if sides.contains(&1) { 4 } else { 8 });
+    packings / if sides.contains(&1) { 4 } else { 8 }
 }
