@@ -106,7 +106,7 @@ impl Cover {
 
     /// Lets the items in `list`, or `all`, stay uncovered.
     pub fn make_optional(&mut self, list: &str) -> Result<()> {
-        let named = self.named(list, "--optional")?;
+        let named = self.named(list)?;
         for (item, _) in self.items.iter_mut().zip(named).filter(|&(_, is_named)| is_named) {
             if let Role::Primary { min, .. } = &mut item.role {
                 *min = 0;
@@ -117,7 +117,7 @@ impl Cover {
 
     /// Takes out the items in `list`, and the options that have any of them.
     pub fn remove(&mut self, list: &str) -> Result<()> {
-        let is_gone = self.named(list, "--remove")?;
+        let is_gone = self.named(list)?;
         let mut numbers = Vec::with_capacity(is_gone.len());
         for (item, &is_gone) in std::mem::take(&mut self.items).into_iter().zip(&is_gone) {
             numbers.push(self.items.len() as u32);
@@ -145,7 +145,7 @@ impl Cover {
     }
 
     /// For each item, whether `list` names it. Labels are written as in an edge list.
-    fn named(&self, list: &str, flag: &str) -> Result<Vec<bool>> {
+    fn named(&self, list: &str) -> Result<Vec<bool>> {
         let indexes: HashMap<&str, usize> =
             self.items.iter().map(|item| &*item.name).zip(0..).collect();
         let mut is_named = vec![false; self.items.len()];
@@ -155,10 +155,7 @@ impl Cover {
                 None if name == "all" => is_named.fill(true),
                 None => {
                     let noun = if self.is_graph { "vertex" } else { "item" };
-                    return Err(Error::input(format!(
-                        "{flag}: no {noun} is called {}",
-                        quoted(name)
-                    )));
+                    return Err(Error::input(format!("no {noun} is called {}", quoted(name))));
                 }
             }
         }

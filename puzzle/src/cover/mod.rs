@@ -1,11 +1,14 @@
 //! Graphs and DLX files as problems.
 
+mod automorphisms;
+mod hints;
 mod lowering;
 mod pieces;
 
 use tilecount_formats::cover::Cover;
 use tilecount_search::problem::{BudgetId, CellId, Factors, PlacementId};
 
+pub use hints::hinted;
 pub use lowering::Lowering;
 
 /// What the cells, budgets and placements of a problem stand for in a graph or a DLX file.
