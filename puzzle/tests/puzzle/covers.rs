@@ -1,1 +1,0 @@
-//! Graphs and exact covers against naive counters.
