@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use tilecount_bitboard::Copies;
 use tilecount_search::{Control, Error, Result};
 
-use super::text::{Line, counted, lines, number, quoted, reserve};
+use super::text::{Line, check_decoded, counted, fault, fault_at, lines, number, quoted, reserve};
 use super::{Cover, Entry, Item, Kind, MAX_ITEMS, MAX_OPTIONS, Reading, Role};
 
 type Names<'a> = IndexSet<&'a str, RandomState>;
@@ -26,9 +26,9 @@ pub(super) fn read(text: &str, control: &Control) -> Result<Reading> {
     for line in lines {
         let line = line?;
         for word in line.text.split_whitespace() {
-            line.check_decoded(word)?;
+            check_decoded(&line, word)?;
             let (name, colour) = word.split_once(':').map_or((word, None), |(n, c)| (n, Some(c)));
-            let refusal = |why: &str| line.error_at(word, format!("{} {why}", quoted(name)));
+            let refusal = |why: &str| fault_at(&line, word, format!("{} {why}", quoted(name)));
             let Some(item) = names.get_index_of(name) else {
                 return Err(refusal(&format!("is not among the items on line {}", head.number)));
             };
@@ -48,7 +48,7 @@ pub(super) fn read(text: &str, control: &Control) -> Result<Reading> {
         if entries.iter().all(|entry| roles[entry.item as usize] == Role::Secondary) {
             dropped.push(line.number);
         } else if cover.options.len() == MAX_OPTIONS {
-            return Err(line.error(format!("this is past the limit of {MAX_OPTIONS} options")));
+            return Err(fault(&line, format!("this is past the limit of {MAX_OPTIONS} options")));
         } else {
             cover.options.push(entries.iter().copied());
         }
@@ -70,8 +70,8 @@ pub(super) fn read(text: &str, control: &Control) -> Result<Reading> {
 fn items<'a>(line: &Line<'a>) -> Result<(Names<'a>, Vec<Role>)> {
     let (mut names, mut roles, mut is_secondary) = (Names::default(), Vec::new(), false);
     for word in line.text.split_whitespace() {
-        line.check_decoded(word)?;
-        let refusal = |why: &str| line.error_at(word, format!("{} {why}", quoted(word)));
+        check_decoded(line, word)?;
+        let refusal = |why: &str| fault_at(line, word, format!("{} {why}", quoted(word)));
         let (name, role) = match (word.split_once('|'), is_secondary) {
             (Some(("", "")), false) => {
                 is_secondary = true;

@@ -6,7 +6,9 @@ use num_rational::BigRational;
 use tilecount_search::{Control, Error, Result};
 
 use super::Graph;
-use super::text::{Line, fields, lines, number, quoted, rational, reserve};
+use super::text::{
+    Line, check_decoded, fault, fault_at, fields, lines, number, quoted, rational, reserve,
+};
 
 /// What programs call the two ends, in a line above the edges.
 const HEADERS: [[&str; 2]; 8] = [
@@ -39,7 +41,7 @@ pub(super) fn read(text: &str, control: &Control) -> Result<Graph> {
     let mut graph = Graph::default();
     if is_header {
         if let Some(third) = head.get(2).filter(|third| !third.eq_ignore_ascii_case("weight")) {
-            return Err(first.error_at(third, "a third column must be called `weight`"));
+            return Err(fault_at(&first, third, "a third column must be called `weight`"));
         }
         graph.notes.push(format!("line {} is taken as a header", first.number));
     }
@@ -91,17 +93,21 @@ fn row<'a>(line: &Line<'a>, delimiter: Option<char>) -> Vec<&'a str> {
 
 fn add_edge(line: &Line, delimiter: Option<char>, graph: &mut Graph) -> Result<()> {
     let [from, to, ref rest @ ..] = row(line, delimiter)[..] else {
-        return Err(line.error_at(line.end(), "an edge needs two vertices; put # before a comment"));
+        return Err(fault_at(
+            line,
+            &line.text[line.text.trim_end().len()..],
+            "an edge needs two vertices; put # before a comment",
+        ));
     };
     let mut vertex = |label: &str| {
-        line.check_decoded(label)?;
+        check_decoded(line, label)?;
         if label.is_empty() {
-            return Err(line.error_at(label, "a vertex is missing"));
+            return Err(fault_at(line, label, "a vertex is missing"));
         }
-        graph.vertex(label).map_err(|error| line.error_at(label, error))
+        graph.vertex(label).map_err(|error| fault_at(line, label, error))
     };
     let ends = (vertex(from)?, vertex(to)?);
-    graph.edge(ends.0, ends.1, weight(line, rest)?).map_err(|error| line.error_at(to, error))
+    graph.edge(ends.0, ends.1, weight(line, rest)?).map_err(|error| fault_at(line, to, error))
 }
 
 /// The weight in the fields that follow an edge's ends: a number, or NetworkX's `{'weight': 2}`.
@@ -111,13 +117,13 @@ pub(super) fn weight(line: &Line, rest: &[&str]) -> Result<Option<BigRational>> 
         [field] => field,
         [_, extra, ..] => {
             let message = "an edge has two vertices and at most a weight; put # before a comment";
-            return Err(line.error_at(extra, message));
+            return Err(fault_at(line, extra, message));
         }
     };
     let inner = field.strip_prefix("{'weight':").and_then(|rest| rest.strip_suffix('}'));
     rational(inner.map_or(field, str::trim)).map(Some).ok_or_else(|| {
         let message = format!("{} is no weight such as 2, -3/2 or 0.25", quoted(field));
-        line.error_at(field, message)
+        fault_at(line, field, message)
     })
 }
 
@@ -128,7 +134,8 @@ fn doubt_first_edge(first: &Line, graph: &Graph) -> Result<Option<String>> {
     let apart = (0..2).filter(|end| edges[1..].iter().all(|edge| !edge.contains(end))).count();
     let doubt = if edges.len() > 1 && apart == 2 && ends.contains(&None) {
         if graph.labels().skip(2).all(|label| number(label).is_some()) {
-            return Err(first.error(
+            return Err(fault(
+                first,
                 "this could be a title or an edge; put # before a title, or move the edge down",
             ));
         }

@@ -7,8 +7,9 @@ use num_traits::One;
 use tilecount_bitboard::Copies;
 use tilecount_search::{Error, Result};
 
-use super::text::{counted, number, quoted};
+use super::text::{counted, quoted};
 use super::{Cover, Entry, Item, Kind, MAX_ITEMS, MAX_OPTIONS, Reading, Role};
+use crate::read;
 
 /// An undirected graph with labelled vertices and weighted edges. Edges may be parallel.
 #[derive(Clone, Debug, Default)]
@@ -125,17 +126,10 @@ fn kinds(tiles: &str) -> Result<Vec<(&'static str, Copies)>> {
         if kinds.iter().any(|&(other, _)| other == name) {
             return Err(refusal("names a tile for the second time"));
         }
-        let copies =
-            copies(limit).ok_or_else(|| refusal("needs a limit such as 2, 0..2 or 1.."))?;
+        let copies = read::copies(limit).filter(|c| c.max.is_none_or(|max| c.min <= max));
+        let copies = copies.ok_or_else(|| refusal("needs a limit such as 2, 0..2 or 1.."))?;
         kinds.push((name, copies));
     }
     kinds.sort_by_key(|&(name, _)| name);
     Ok(kinds)
-}
-
-fn copies(limit: &str) -> Option<Copies> {
-    let (min, max) = limit.split_once("..").unwrap_or((limit, limit));
-    let bound = |text: &str| u32::try_from(number(text.trim())?).ok();
-    let (min, max) = (bound(min)?, if max.trim().is_empty() { None } else { Some(bound(max)?) });
-    max.is_none_or(|max| min <= max).then_some(Copies { min, max })
 }

@@ -3,7 +3,7 @@
 
 use tilecount_search::{Control, Error, Result};
 
-use super::text::{Line, lines, quoted};
+use super::text::{Line, fault, fault_at, lines, quoted};
 use super::{Graph, MAX_OPTIONS};
 
 pub(super) fn read(text: &str, control: &Control) -> Result<Graph> {
@@ -12,14 +12,18 @@ pub(super) fn read(text: &str, control: &Control) -> Result<Graph> {
     let code = line.text.trim();
     let code = code.strip_prefix(">>graph6<<").unwrap_or(code);
     if code.starts_with([':', ';', '&', '>']) {
-        return Err(line.error_at(code, "this is sparse6 or digraph6; `copyg -g` writes graph6"));
+        return Err(fault_at(&line, code, "this is sparse6 or digraph6; `copyg -g` writes graph6"));
     }
     if let Some((at, c)) = code.char_indices().find(|(_, c)| !('?'..='~').contains(c)) {
         let c = quoted(&c.to_string());
-        return Err(line.error_at(&code[at..], format!("graph6 has only `?` to `~`, and not {c}")));
+        return Err(fault_at(
+            &line,
+            &code[at..],
+            format!("graph6 has only `?` to `~`, and not {c}"),
+        ));
     }
     if let Some(second) = lines.next() {
-        return Err(second?.error("a second graph starts here; give each its own file"));
+        return Err(fault(&second?, "a second graph starts here; give each its own file"));
     }
     let (vertices, matrix) = size(&line, code)?;
     let mut graph = Graph::numbered(0, vertices)?;
@@ -28,7 +32,7 @@ pub(super) fn read(text: &str, control: &Control) -> Result<Graph> {
         let (wanted, found) = (pairs.div_ceil(6), matrix.len());
         let message =
             format!("{vertices} vertices take {wanted} characters, and there are {found}");
-        return Err(line.error_at(&matrix[wanted.min(found)..], message));
+        return Err(fault_at(&line, &matrix[wanted.min(found)..], message));
     }
     let edges: usize = matrix.bytes().map(|byte| (byte - b'?').count_ones() as usize).sum();
     let _memory = control.reserve(48 * edges.min(MAX_OPTIONS) as u64)?;
@@ -41,7 +45,7 @@ pub(super) fn read(text: &str, control: &Control) -> Result<Graph> {
         }
     }
     if bits.any(|bit| bit == 1) {
-        return Err(line.error_at(&matrix[matrix.len() - 1..], "the bits that pad it must be 0"));
+        return Err(fault_at(&line, &matrix[matrix.len() - 1..], "the bits that pad it must be 0"));
     }
     Ok(graph)
 }
@@ -54,7 +58,7 @@ fn size<'a>(line: &Line, code: &'a str) -> Result<(usize, &'a str)> {
         _ => 0..1,
     };
     let rest = code.get(digits.end..);
-    let rest = rest.ok_or_else(|| line.error_at(code, "the number of vertices is cut short"))?;
+    let rest = rest.ok_or_else(|| fault_at(line, code, "the number of vertices is cut short"))?;
     let value = code[digits].bytes().fold(0u64, |value, byte| value << 6 | u64::from(byte - b'?'));
     Ok((value.try_into().unwrap_or(usize::MAX), rest))
 }

@@ -20,17 +20,11 @@ mod graph6;
 mod model;
 mod text;
 
-use std::path::Path;
-
 use tilecount_search::{Control, Error, Result};
 
-use crate::read;
 pub use graph::Graph;
 pub use model::{Cover, Entry, Item, Kind, Role};
 pub use text::rational;
-
-/// Bytes in a graph or DLX file.
-pub const MAX_BYTES: usize = 20 << 20;
 
 /// Vertices of a graph, or items of a DLX file.
 pub const MAX_ITEMS: usize = 1 << 20;
@@ -62,45 +56,15 @@ pub struct Reading {
     pub warnings: Vec<String>,
 }
 
-/// Reads a file, or standard input for `-`. See [`parse`].
-pub fn read(path: &Path, form: Form, tiles: Option<&str>, control: &Control) -> Result<Reading> {
-    let text = read::read_text(path)?;
-    let _memory = control.reserve(text.len() as u64)?;
-    let source = Source::parse(&text, form, control).map_err(|error| match error {
-        Error::Input(error) => error.within(read::file_name(path)).into(),
-        other => other,
-    })?;
-    source.tiled(tiles)
-}
-
-/// Reads text whose lines end in `\n`. `tiles` is for graphs: see [`Graph::cover`].
+/// Reads [decoded](crate::read::decode) text. `tiles` is for graphs: see [`Graph::cover`].
 pub fn parse(text: &str, form: Form, tiles: Option<&str>, control: &Control) -> Result<Reading> {
-    Source::parse(text, form, control)?.tiled(tiles)
-}
-
-/// What a file holds, before any tiles are chosen.
-enum Source {
-    Graph(Graph),
-    Dlx(Reading),
-}
-
-impl Source {
-    fn parse(text: &str, form: Form, control: &Control) -> Result<Self> {
-        Ok(match form {
-            Form::Graph6 => Self::Graph(graph6::read(text, control)?),
-            Form::Dimacs => Self::Graph(dimacs::read(text, control)?),
-            Form::Edges => Self::Graph(edges::read(text, control)?),
-            Form::Dlx => Self::Dlx(dlx::read(text, control)?),
-        })
-    }
-
-    fn tiled(self, tiles: Option<&str>) -> Result<Reading> {
-        match (self, tiles) {
-            (Self::Graph(graph), _) => graph.cover(tiles),
-            (Self::Dlx(reading), None) => Ok(reading),
-            (Self::Dlx(_), Some(_)) => {
-                Err(Error::input("--tiles means nothing for a DLX file, which lists its options"))
-            }
+    match form {
+        Form::Graph6 => graph6::read(text, control)?.cover(tiles),
+        Form::Dimacs => dimacs::read(text, control)?.cover(tiles),
+        Form::Edges => edges::read(text, control)?.cover(tiles),
+        Form::Dlx if tiles.is_none() => dlx::read(text, control),
+        Form::Dlx => {
+            Err(Error::input("--tiles means nothing for a DLX file, which lists its options"))
         }
     }
 }

@@ -7,42 +7,27 @@ use num_rational::BigRational;
 use num_traits::{Pow, Zero};
 use tilecount_search::{Control, Error, Reservation, Result};
 
+pub(super) use crate::read::lines::Line;
+pub(super) use crate::read::words::{number, quoted};
+
 /// Characters in a weight, and the size of its exponent. Arithmetic on more would seem to hang.
 const MAX_DIGITS: usize = 1000;
 
-/// A line of a file that is not blank.
-#[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
-    /// From 1.
-    pub number: usize,
-    pub text: &'a str,
+/// An error at the start of `part`, which must be a slice of `line`.
+pub(super) fn fault_at(line: &Line, part: &str, message: impl Display) -> Error {
+    line.error_at(part, message).into()
 }
 
-impl<'a> Line<'a> {
-    /// An error at the start of `part`, which must be a slice of this line.
-    pub fn error_at(&self, part: &str, message: impl Display) -> Error {
-        let offset = part.as_ptr().addr() - self.text.as_ptr().addr();
-        let column = self.text[..offset].chars().count() + 1;
-        Error::input(format!("line {}, column {column}: {message}", self.number))
-    }
+/// An error at the first word of `line`.
+pub(super) fn fault(line: &Line, message: impl Display) -> Error {
+    line.error(message).into()
+}
 
-    pub fn error(&self, message: impl Display) -> Error {
-        self.error_at(self.text.trim_start(), message)
-    }
-
-    /// The empty slice after the last word, where a missing one belongs.
-    pub fn end(&self) -> &'a str {
-        &self.text[self.text.trim_end().len()..]
-    }
-
-    /// Two labels that could not be decoded would look alike, and become one.
-    pub fn check_decoded(&self, name: &str) -> Result<()> {
-        match name.find(char::REPLACEMENT_CHARACTER) {
-            Some(at) => {
-                Err(self.error_at(&name[at..], "this is not UTF-8; save the file as UTF-8"))
-            }
-            None => Ok(()),
-        }
+/// Two labels that could not be decoded would look alike, and become one.
+pub(super) fn check_decoded(line: &Line, label: &str) -> Result<()> {
+    match label.contains(char::REPLACEMENT_CHARACTER) {
+        true => Err(fault_at(line, label, "this is not UTF-8")),
+        false => Ok(()),
     }
 }
 
@@ -83,11 +68,6 @@ pub(super) fn fields(text: &str, delimiter: Option<char>) -> impl Iterator<Item 
     parts.map(|part| part.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(part))
 }
 
-/// A whole number. One that is too large saturates, so that the caller's limit refuses it.
-pub(super) fn number(text: &str) -> Option<usize> {
-    is_digits(text).then(|| text.parse().unwrap_or(usize::MAX))
-}
-
 fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
@@ -112,14 +92,6 @@ pub fn rational(text: &str) -> Option<BigRational> {
     let (before, after) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let scale = Pow::pow(BigRational::from(BigInt::from(10)), exponent - after.len() as i32);
     Some(scale * (whole(&[before, after].concat())? * sign))
-}
-
-/// Input as a message shows it: cut short, and with nothing that a terminal would obey.
-pub(super) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 40;
-    let shown: String = text.chars().take(LONGEST).flat_map(char::escape_debug).collect();
-    let more = if text.chars().nth(LONGEST).is_some() { "..." } else { "" };
-    format!("`{shown}{more}`")
 }
 
 /// `1 vertex`, `2 vertices`.

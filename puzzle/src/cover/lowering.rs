@@ -8,12 +8,8 @@ use tilecount_search::{Control, Lists, Result, order};
 
 use super::{Legend, pieces};
 
-/// A cover on its way to a problem. Further limits may be set before it is finished.
-pub struct Lowering {
-    cover: Cover,
-    /// A range, and how much each option draws on it.
-    limits: Vec<(Copies, Vec<u32>)>,
-}
+/// A cover on its way to a problem.
+pub struct Lowering(Cover);
 
 /// What an item has become.
 #[derive(Clone, Copy)]
@@ -41,26 +37,14 @@ struct Usage {
 }
 
 impl Lowering {
-    /// With the cover's own limits on each kind of option.
+    /// For this cover.
     pub fn new(cover: Cover) -> Self {
-        let mut lowering = Self { cover, limits: Vec::new() };
-        for kind in lowering.cover.kinds.clone() {
-            lowering.limit(kind.copies, |_, option| kind.options.contains(&option).into());
-        }
-        lowering
-    }
-
-    /// Keeps the sum of `amount` over the options of a solution within `range`.
-    pub fn limit(&mut self, range: Copies, amount: impl Fn(&Cover, usize) -> u32) {
-        if range != Copies::UNLIMITED {
-            let amounts = (0..self.cover.options.len()).map(|option| amount(&self.cover, option));
-            self.limits.push((range, amounts.collect()));
-        }
+        Self(cover)
     }
 
     /// A builder with every placement and the neighbours, but no weights or hints.
     pub fn finish(self, control: &Control) -> Result<(Builder, Legend)> {
-        let Self { cover, limits } = self;
+        let cover = self.0;
         let entries = cover.options.items().len() + cover.options.len();
         let _memory = control.reserve(2 * cover.bytes() + 24 * entries as u64)?;
         let is_piece = pieces::find(&cover, control)?;
@@ -84,10 +68,12 @@ impl Lowering {
             targets[item] = usage.target(item, cover.items[item].role, &mut add)?;
         }
         let mut limited = Vec::new();
-        for (Copies { min, max }, amounts) in &limits {
-            let most = most_drawn(&cover, amounts, cell_count);
-            let budget = Budget::sum((*min).min(most + 1), max.map_or(most, |max| max.min(most)));
-            limited.push((builder.budget(budget)?, amounts));
+        for kind in cover.kinds.iter().filter(|kind| kind.copies != Copies::UNLIMITED) {
+            let sizes = kind.options.clone().map(|option| cover.options[option].len());
+            let fitting = cell_count / sizes.min().filter(|_| cover.is_graph).unwrap_or(1);
+            let (Copies { min, max }, most) = (kind.copies, fitting.min(kind.options.len()) as u32);
+            let budget = Budget::sum(min.min(most + 1), max.map_or(most, |max| max.min(most)));
+            limited.push((builder.budget(budget)?, &kind.options));
         }
 
         let (mut options, mut covers) = (Vec::new(), Lists::default());
@@ -108,8 +94,8 @@ impl Lowering {
                     Target::Free => {}
                 }
             }
-            let drawn = limited.iter().map(|&(budget, all)| Use { budget, amount: all[option] });
-            uses.extend(drawn.filter(|taken| taken.amount > 0));
+            let limits = limited.iter().filter(|(_, options)| options.contains(&option));
+            uses.extend(limits.map(|&(budget, _)| Use { budget, amount: 1 }));
             if cells.is_empty() {
                 cells.push(private);
                 private += 1;
@@ -128,17 +114,6 @@ impl Lowering {
         builder.neighbours(order::adjacency(cell_count, &covers, control)?);
         Ok((builder, Legend { cover, options, items, budget_items, placement_count }))
     }
-}
-
-/// A bound on what a solution draws, since each of its options has a cell of its own.
-fn most_drawn(cover: &Cover, amounts: &[u32], cell_count: usize) -> u32 {
-    let total: u64 = amounts.iter().map(|&amount| u64::from(amount)).sum();
-    let share = |(entries, &amount): (&[Entry], &u32)| {
-        let cells = if cover.is_graph { entries.len() } else { 1 };
-        u64::from(amount) * cell_count as u64 / cells as u64
-    };
-    let by_cells = cover.options.iter().zip(amounts).map(share).max().unwrap_or(0);
-    total.min(by_cells).min(u64::from(u32::MAX - 1)) as u32
 }
 
 impl Usage {

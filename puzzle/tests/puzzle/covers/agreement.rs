@@ -14,18 +14,18 @@ use tilecount_search::dfs::Rule;
 use tilecount_search::order::Scan;
 use tilecount_search::problem::NoHints;
 
-use super::{by, count, puzzle, random, read_back, whole};
+use super::{by, count, puzzle, random, read_back, tuned, whole};
 use crate::common::{control, naive, random_case};
 
 /// Returns whether the determinant engine took the problem. It alone may decline.
 #[track_caller]
 fn check(puzzle: &Puzzle, expected: &BigRational, text: &str) -> bool {
-    let mut ways = vec![Counting::default(), Counting { no_memo: true, ..Counting::default() }];
+    let mut ways = vec![Counting::default(), tuned(|how| how.no_memo = true)];
     for scan in Scan::STRUCTURAL {
         ways.extend(["dfs", "frontier"].map(|engine| by(engine, scan.name())));
     }
     let rules = Rule::ALL.into_iter().map(|rule| rule.name()).chain(["none", "all"]);
-    ways.extend(rules.map(|rules| Counting { prune: Some(rules.into()), ..Counting::default() }));
+    ways.extend(rules.map(|rules| tuned(|how| how.prune = Some(rules.into()))));
     for counting in ways {
         assert_eq!(count(puzzle, &counting).as_ref(), Ok(expected), "{counting:?}\n{text}");
     }

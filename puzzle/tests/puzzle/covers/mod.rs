@@ -31,7 +31,13 @@ fn whole(number: u64) -> BigRational {
 }
 
 fn by(engine: &str, order: &str) -> Counting {
-    Counting { engine: Some(engine.into()), order: Some(order.into()), ..Counting::default() }
+    tuned(|how| (how.engine, how.order) = (Some(engine.into()), Some(order.into())))
+}
+
+fn tuned(change: impl FnOnce(&mut Counting)) -> Counting {
+    let mut counting = Counting::default();
+    change(&mut counting);
+    counting
 }
 
 fn exported(puzzle: &Puzzle, format: Format) -> Result<String> {

@@ -1,7 +1,7 @@
 //! Scan orders: that each is sound on every grid, and that a good one is found.
 
 use tilecount_formats::cover::Form;
-use tilecount_puzzle::{Counting, Puzzle, Run, Statement};
+use tilecount_puzzle::{Puzzle, Run, Statement};
 use tilecount_search::frontier::Index;
 use tilecount_search::order::{Order, Scan};
 use tilecount_search::{Control, Error};
@@ -10,7 +10,7 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::{by, count, puzzle, read_back, whole};
+use super::{by, count, puzzle, read_back, tuned, whole};
 use crate::common::control;
 
 /// The tilings of the cells in `free`, by listing them.
@@ -27,7 +27,8 @@ fn every_order_counts_triangles_and_hexagons_with_holes() {
         ["moniamond,triamond", "lozenge,triamond", "lozenge", "dihex", "monohex,stone", "trihexes"];
     let mut tileable = 0;
     for seed in 0..48 {
-        let mut statement = Statement { board: boards[seed % 4].into(), ..Statement::default() };
+        let mut statement = Statement::default();
+        statement.board = boards[seed % 4].into();
         statement.tiles.tiles = Some(tiles[seed / 4 % 6].into());
         let cells = statement.puzzle(&control()).unwrap().cells().to_vec();
         let holes = cells.choose_multiple(&mut ChaCha8Rng::seed_from_u64(seed as u64), seed % 5);
@@ -96,7 +97,7 @@ fn structure_alone_finds_an_order_about_as_good_as_the_boards() {
 
 #[test]
 fn a_strip_needs_little_memory_up_to_symmetry_whichever_way_it_lies() {
-    let counting = Counting { distinct: true, ..by("frontier", "auto") };
+    let counting = tuned(|how| (how.distinct, how.engine) = (true, Some("frontier".into())));
     let distinct = |board: &str| {
         let puzzle = Puzzle::named(board, "domino").unwrap();
         puzzle.count(&counting, &Run::default(), &Control::new(32 << 20), &|_| {}).unwrap().count

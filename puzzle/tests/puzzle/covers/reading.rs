@@ -56,7 +56,7 @@ fn a_fault_is_refused_with_its_place_and_cause() {
         (Edges, "a,b\n,b,2", "line 2, column 1: a vertex is missing"),
         (Edges, "My graph\n1 2\n2 3", "line 1, column 1: this could be a title or an edge"),
         (Edges, "source,target,id\na,b,7", "line 1, column 15: a third column must be called"),
-        (Edges, "a caf\u{fffd}", "line 1, column 6: this is not UTF-8"),
+        (Edges, "a caf\u{fffd}", "line 1, column 6: this is neither UTF-8"),
         (Edges, "# nothing", "there are no edges"),
         (Dimacs, "e 1 2", "line 1, column 1: expected `p edge"),
         (Dimacs, "p cnf 2 1\n1 2 0", "line 1, column 1: expected `p edge"),
