@@ -162,8 +162,8 @@ impl Jobs<'_> {
                     *weight = class.map_or(1, |class| residues[class as usize]);
                 }
             };
-            let found: Vec<u64> = Err(other_method())
-                .inspect_err(|_| drop((matrix, &primes, &weights, place, count)))?;
+            let found =
+                matrix.weighted_residues(&primes, &weights, &self.control.part(place, count))?;
             let mut found = found.into_iter().map(|residue| residue as u32);
             for (unit, jobs) in group {
                 done(*unit, found.by_ref().take(jobs.len()).collect())?;

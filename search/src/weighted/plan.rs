@@ -79,7 +79,6 @@ impl Plan {
         let work = match method {
             Method::AreasDiffer => Work::Known(Sums::default()),
             Method::Dfs(_) => Work::Sparse,
-            Method::Determinant(_) if true => Work::Sparse,
             Method::Frontier(index) => on_frontier(problem, index, &classes, control)?,
             Method::Determinant(matrix) => {
                 on_determinant(problem, method, matrix, &classes, control)?
@@ -264,6 +263,6 @@ fn on_determinant(
     }
     let _memory = control.reserve(64 * classes.of.len() as u64)?;
     let sizes: Vec<BigInt> = classes.factors().map(|factor| factor.abs()).collect();
-    let points = Points::new(axes, matrix.bits() + sizes.len() as u64, matrix.primes(), control)?;
+    let points = Points::new(axes, matrix.weighted_bits(&sizes), matrix.primes(), control)?;
     Ok(Work::Points(Evaluation::new(points, engines::DETERMINANT_BATCH, optimum, classes)))
 }
