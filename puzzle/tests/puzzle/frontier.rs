@@ -3,10 +3,11 @@
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use tilecount_search::Problem;
-use tilecount_search::frontier::{Index, explore};
+use tilecount_puzzle::Puzzle;
+use tilecount_search::frontier::{Index, Selection, explore};
 use tilecount_search::order::Order;
 use tilecount_search::problem::{Budget, Builder, Use};
+use tilecount_search::{Control, Error, Problem};
 
 use crate::common::control;
 
@@ -61,7 +62,8 @@ fn shared_budgets_needs_and_slack_count_as_a_list_does_in_any_order() {
     let mut tileable = 0;
     for seed in 0..300 {
         let (problem, rng) = (random_cover(seed), &mut ChaCha8Rng::seed_from_u64(seed));
-        let (expected, mut order) = (all_tilings(&problem).len(), Order::likely_best(&problem));
+        let (expected, mut order) =
+            (all_tilings(&problem).len(), Order::cheapest(&problem, &control()).unwrap());
         order.cells.shuffle(rng);
         order.across.shuffle(rng);
         let explored = explore(&problem, &order, &[], &control()).unwrap().tiling;
@@ -71,4 +73,46 @@ fn shared_budgets_needs_and_slack_count_as_a_list_does_in_any_order() {
         tileable += usize::from(expected > 0);
     }
     assert!(tileable > 150, "{tileable}");
+}
+
+/// One tile leaves thousands of cells covered ahead of the scan, and each is a level of the diagrams.
+#[test]
+fn a_diagram_deeper_than_the_stack_is_no_trouble() {
+    let mut builder = Builder::new(1500).unwrap();
+    let cells: Vec<u32> = (0..1500).collect();
+    for placement in cells.chunks(1).chain([&cells[1..], &cells[..1499]]) {
+        builder.place(placement, &[]).unwrap();
+    }
+    let problem = builder.finish().unwrap();
+    let order = Order { name: "rows", across: cells.iter().rev().copied().collect(), cells };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).stack_size(64 << 10).build().unwrap();
+    pool.install(|| {
+        assert!(explore(&problem, &order, &[], &control()).unwrap().tiling.is_some());
+        let index = Index::new(&problem, order, &control()).unwrap();
+        assert_eq!(index.occurrences(&control()).unwrap().0, 3u32.into());
+    });
+}
+
+#[test]
+fn a_selection_that_is_stopped_again_and_again_ends_with_the_same_count() {
+    let (problem, control) = (Puzzle::named("5x6", "pentominoes").unwrap(), control());
+    let mut selection = Selection::new(&problem, Order::ranked(&problem, &control).unwrap());
+    let turn = |turn| Some((turn, selection.advance(1 << turn, &control).unwrap()?));
+    let (turns, index) = (0..40).find_map(turn).unwrap();
+    let whole = Index::best(&problem, &control).unwrap();
+    assert!(turns > 10);
+    assert_eq!(index.count(None, &control), whole.count(None, &control));
+}
+
+#[test]
+fn planning_keeps_the_limits() {
+    let problem = Puzzle::named("100x100", "domino").unwrap();
+    let order = Order::cheapest(&problem, &control()).unwrap();
+    let (stopped, small) = (control(), Control::new(100 << 10));
+    stopped.interrupt();
+    assert_eq!(Index::new(&problem, order.clone(), &stopped).err(), Some(Error::Interrupted));
+    assert!(matches!(explore(&problem, &order, &[], &small), Err(Error::Memory { .. })));
+    let mut builder = Builder::new(1).unwrap();
+    builder.budget(Budget::sum(0, 1 << 30)).unwrap();
+    assert!(matches!(Index::best(&builder.finish().unwrap(), &control()), Err(Error::Declined(_))));
 }

@@ -11,7 +11,7 @@ use super::links::Links;
 use super::stage::Class;
 use super::step::{Direction, State};
 use super::stepper::Stepper;
-use super::{Index, Route};
+use super::{Index, Schedule};
 use crate::problem::PlacementId;
 use crate::weighted::Semiring;
 use crate::{Control, Error, Reservation, Result};
@@ -99,7 +99,7 @@ impl Index {
         if !self.is_tileable() {
             return Ok(());
         }
-        Route::new(self, Arithmetic::Exact, control.available()).check_memory(control)?;
+        Schedule::new(self, Arithmetic::Exact, control.available()).check_memory(control)?;
         let advance = |first: &Counts, goal: usize, keeps_all: bool| {
             let (mut kept, mut counts) = (Vec::new(), first.compact(control)?);
             let mut stepper = Stepper::new(self, first.layer, goal, control);

@@ -13,6 +13,7 @@ use super::Index;
 use super::counts::Counts;
 use super::kernel::{Part, Transfer};
 use super::program::{CHUNK, Program};
+use super::stack;
 use super::step::Direction;
 use super::word::{Peak, Word};
 use crate::{Control, Error};
@@ -66,7 +67,19 @@ impl Cutter<'_> {
         join: fn(R, R) -> R,
     ) -> R {
         let parts = self.programs.iter().map(|program| Part::whole(program));
-        self.cut(parts.collect(), new, block, join)
+        self.cut_anywhere(parts.collect(), new, block, join)
+    }
+
+    /// Any thread may take a half, on top of whatever it was doing.
+    fn cut_anywhere<T: Send, R: Send>(
+        &self,
+        parts: Vec<Part>,
+        new: &mut [T],
+        block: &(impl Fn(Vec<Part>, &mut [T]) -> R + Sync),
+        join: fn(R, R) -> R,
+    ) -> R {
+        let variables = self.programs.iter().map(|program| program.variables).max().unwrap_or(0);
+        stack::with_room(variables, || self.cut(parts, new, block, join))
     }
 
     fn cut<T: Send, R: Send>(
@@ -85,8 +98,8 @@ impl Cutter<'_> {
             steps.map(|(program, part)| part.halves(program, var)).unzip();
         let (first, second) = new.split_at_mut(low[low.len() - 1].len * self.words);
         let (low, high) = rayon::join(
-            || self.cut(low, first, block, join),
-            || self.cut(high, second, block, join),
+            || self.cut_anywhere(low, first, block, join),
+            || self.cut_anywhere(high, second, block, join),
         );
         join(low, high)
     }
@@ -100,7 +113,7 @@ pub(super) enum Halt {
 }
 
 /// Steps that are taken together.
-pub(super) struct Leap<'a> {
+pub(super) struct FusedSteps<'a> {
     /// If there are several, blocks of [`BLOCK_BYTES`] must be independent in all of them.
     pub programs: &'a [&'a Program],
     pub old: &'a Counts,
@@ -108,7 +121,7 @@ pub(super) struct Leap<'a> {
     pub control: &'a Control,
 }
 
-impl Leap<'_> {
+impl FusedSteps<'_> {
     /// Overwrites `new` with the counts after the last step.
     pub fn run<W: Word>(&self, new: &mut [W]) -> Result<Peak, Halt> {
         let (words, count_bytes) = (self.old.words, self.old.words * size_of::<W>());

@@ -1,53 +1,31 @@
-//! Builds an index a step at a time, so that several orders can be raced.
-
-use foldhash::HashMap;
+//! Builds an index a step at a time, so that several orders can be compared.
 
 use super::diagram::Diagram;
+use super::draft::{Meaning, pace};
 use super::index::{Index, ReadOut};
-use super::interner::{Id, Interner};
 use super::layer::{BLANK, EMPTY, Layer};
-use super::plan::{Meaning, Plan};
+use super::layers::Layers;
+use super::plan::Plan;
+use super::stack;
 use super::step::{Direction, State};
-use crate::{Control, Reservation, Result};
+use crate::order::Order;
+use crate::{Control, Problem, Result};
 
-/// Distinct layers, and the one at each point of the scan so far.
-pub(super) struct Layers {
-    pub distinct: Interner<Layer>,
-    pub ids: Vec<Id>,
-    /// From a kind of step and the layers that it was given, to the layer that it made.
-    made: HashMap<[Id; 3], Id>,
-    memory: Reservation,
-}
-
-impl Layers {
-    fn new(control: &Control) -> Result<Self> {
-        let memory = control.reserve(0)?;
-        Ok(Self {
-            distinct: Interner::default(),
-            ids: Vec::new(),
-            made: HashMap::default(),
-            memory,
-        })
+impl Index {
+    /// Indexes `problem` in the given order.
+    pub fn new(problem: &Problem, order: Order, control: &Control) -> Result<Self> {
+        Self::with_prefixes(problem, order, &[problem.cell_count()], control)
     }
 
-    fn keep(&mut self, layer: Layer) -> Result<Id> {
-        let bytes = layer.bytes();
-        let (id, is_new) = self.distinct.intern(layer);
-        self.memory.grow(if is_new { bytes } else { 0 })?;
-        Ok(id)
-    }
-
-    /// Appends what `make` makes of the last layer, unless an equal row has made it before.
-    fn extend(&mut self, from: [Id; 2], make: impl FnOnce(&Layer) -> Result<Layer>) -> Result<()> {
-        let last = self.ids[self.ids.len() - 1];
-        let key = [from[0], from[1], last];
-        let id = match self.made.get(&key) {
-            Some(&id) => id,
-            None => self.keep(make(&self.distinct[last])?)?,
-        };
-        self.made.insert(key, id);
-        self.ids.push(id);
-        Ok(())
+    pub(super) fn with_prefixes(
+        problem: &Problem,
+        order: Order,
+        prefixes: &[usize],
+        control: &Control,
+    ) -> Result<Self> {
+        let mut builder = Builder::new(Plan::new(problem, order, control)?, prefixes, control)?;
+        builder.advance(u64::MAX, u64::MAX, control)?;
+        builder.finish()
     }
 }
 
@@ -86,48 +64,59 @@ impl Builder {
         Ok(builder)
     }
 
-    pub fn work(&self) -> u64 {
-        self.diagram.work
-    }
-
     /// The share of the steps of both passes that are done.
-    pub fn share_done(&self) -> f64 {
+    fn share_done(&self) -> f64 {
         (self.reached.ids.len() + self.live.ids.len()) as f64 / (2 * self.plan.len() + 2) as f64
     }
 
-    /// Goes on until the work so far passes `limit`. True if the index is complete.
-    pub fn advance(&mut self, limit: u64, control: &Control) -> Result<bool> {
-        while self.live.ids.len() <= self.plan.len() {
-            if self.work() > limit {
-                return Ok(false);
+    /// Takes steps until the work so far passes `work`. A step that takes it past `most_work` is
+    /// dropped, and will be taken again. True if the index is complete.
+    pub fn advance(&mut self, work: u64, most_work: u64, control: &Control) -> Result<bool> {
+        stack::with_room(self.plan.most_variables, || {
+            while self.live.ids.len() <= self.plan.len() {
+                if self.diagram.work > work {
+                    return Ok(false);
+                }
+                pace(self.reached.ids.len() + self.live.ids.len(), control)?;
+                control.progress("indexing", self.share_done());
+                self.diagram.work += 1;
+                if self.reached.ids.len() <= self.plan.len() {
+                    self.step_forward(most_work)?;
+                } else {
+                    self.step_back(most_work)?;
+                }
             }
-            control.progress("indexing", self.share_done());
-            self.diagram.work += 1;
-            if self.reached.ids.len() <= self.plan.len() {
-                let (at, diagram) = (self.reached.ids.len() - 1, &mut self.diagram);
-                let step = self.plan.step(at);
-                self.reached.extend([self.plan.kind(at), 0], |last| {
-                    diagram.image(last, step, Direction::Forward)
-                })?;
-                self.plan.advance_meanings(at, &mut self.meanings);
-                self.note_read_outs()?;
-            } else {
-                let (at, diagram) = (self.plan.len() - self.live.ids.len(), &mut self.diagram);
-                let (step, id) = (self.plan.step(at), self.reached.ids[at]);
-                let layer = &self.reached.distinct[id];
-                self.live.extend([self.plan.kind(at), id], |next| {
-                    diagram.leading_into(layer, step, next)
-                })?;
-                self.revive(at)?;
-            }
-        }
-        Ok(true)
+            Ok(true)
+        })
     }
 
     /// Call it once [`Builder::advance`] has given true.
-    pub fn finish(mut self) -> Index {
+    pub fn finish(mut self) -> Result<Index> {
         self.live.ids.reverse();
-        Index::assemble(self.plan, self.live, self.read_outs)
+        Index::assemble(self.plan, self.live, self.read_outs, &self.control)
+    }
+
+    fn step_forward(&mut self, most_work: u64) -> Result<()> {
+        let (at, reached) = (self.reached.ids.len() - 1, &mut self.reached);
+        let (step, key) = (self.plan.step(at), [self.plan.kind(at), 0]);
+        let image = |diagram: &mut Diagram| {
+            reached.extend(key, |last| diagram.image(last, step, Direction::Forward))
+        };
+        if self.diagram.within(most_work, image)? {
+            self.plan.advance_meanings(at, &mut self.meanings);
+            self.note_read_outs()?;
+        }
+        Ok(())
+    }
+
+    fn step_back(&mut self, most_work: u64) -> Result<()> {
+        let (at, live) = (self.plan.len() - self.live.ids.len(), &mut self.live);
+        let (step, id) = (self.plan.step(at), self.reached.ids[at]);
+        let (layer, key) = (&self.reached.distinct[id], [self.plan.kind(at), id]);
+        let pruned = |diagram: &mut Diagram| {
+            live.extend(key, |next| diagram.leading_into(layer, step, next))
+        };
+        if self.diagram.within(most_work, pruned)? { self.revive(at) } else { Ok(()) }
     }
 
     fn note_read_outs(&mut self) -> Result<()> {

@@ -8,22 +8,23 @@ use foldhash::HashMap;
 use num_bigint::BigUint;
 
 use super::diagram::Diagram;
+use super::draft::pace;
 use super::layer::{EMPTY, Layer, NO_VAR, Node, Set};
 use super::relation::Relation;
 use crate::{Control, Reservation, Result};
 
-/// About what a [`Census`] takes, with its digits.
-const CENSUS_BYTES: usize = 112;
+/// About what [`Statistics`] take, apart from a bit for each variable in their count.
+const STATISTICS_BYTES: usize = 112;
 
 /// The size of a set, and the least and the greatest weight of the set variables of a member.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Census {
+pub(super) struct Statistics {
     pub count: BigUint,
     pub least: i64,
     pub most: i64,
 }
 
-impl Census {
+impl Statistics {
     pub const NONE: Self = Self { count: BigUint::ZERO, least: i64::MAX / 4, most: i64::MIN / 4 };
 
     pub fn blank() -> Self {
@@ -45,7 +46,7 @@ struct Level {
     var: u32,
     /// For each place in that cut, its places in the next, with `var` clear and with it set.
     halves: Vec<[u32; 2]>,
-    above: Vec<Census>,
+    above: Vec<Statistics>,
 }
 
 pub(super) struct Cursor<'a> {
@@ -56,12 +57,15 @@ pub(super) struct Cursor<'a> {
     /// The sets below the cut. The first is always [`EMPTY`].
     cut: Vec<Set>,
     /// For each of them, the values of the variables above that lead to it.
-    above: Vec<Census>,
+    above: Vec<Statistics>,
     /// For each node.
-    below: Vec<Census>,
+    below: Vec<Statistics>,
     /// For each variable.
     weights: &'a [i64],
+    /// What each place and node takes.
+    item_bytes: usize,
     memory: Reservation,
+    control: &'a Control,
 }
 
 impl<'a> Cursor<'a> {
@@ -70,13 +74,25 @@ impl<'a> Cursor<'a> {
         layer: &Layer,
         variables: &[u32],
         weights: &'a [i64],
-        control: &Control,
+        control: &'a Control,
     ) -> Result<Self> {
         let mut diagram = Diagram::new(control)?;
         let cut = vec![EMPTY, diagram.import(layer, variables)];
-        let above = vec![Census::NONE, Census::blank()];
+        let above = vec![Statistics::NONE, Statistics::blank()];
         let (levels, below, memory) = (Vec::new(), above.clone(), control.reserve(0)?);
-        Ok(Self { diagram, levels, held: 0, cut, above, below, weights, memory })
+        let item_bytes = STATISTICS_BYTES + variables.len() / 8;
+        Ok(Self {
+            diagram,
+            levels,
+            held: 0,
+            cut,
+            above,
+            below,
+            weights,
+            item_bytes,
+            memory,
+            control,
+        })
     }
 
     /// The nodes in use, and those that are used no longer.
@@ -89,26 +105,35 @@ impl<'a> Cursor<'a> {
         let first = relation.var(relation.root);
         self.rise_to(first);
         while let Some(var) = self.next_variable().filter(|&var| var < first) {
+            self.claim(2 * self.cut.len())?;
             self.pass(var);
         }
         self.diagram.apply(&mut self.cut, relation)?;
-        self.memory.resize((CENSUS_BYTES * (self.held + self.nodes())) as u64)
+        self.claim(0)
     }
 
-    pub fn census(&mut self) -> Census {
+    /// Reserves what is held, and `more` places.
+    fn claim(&mut self, more: usize) -> Result<()> {
+        self.control.check()?;
+        let items = self.held + self.cut.len() + more + self.nodes();
+        self.memory.resize((self.item_bytes * items) as u64)
+    }
+
+    pub fn statistics(&mut self) -> Result<Statistics> {
         for &Node { var, halves: [clear, set] } in &self.diagram.nodes[self.below.len()..] {
-            let mut census = self.below[clear as usize].clone();
-            census.include(&self.below[set as usize], self.weights[var as usize]);
-            self.below.push(census);
+            pace(self.below.len(), self.control)?;
+            let mut statistics = self.below[clear.index()].clone();
+            statistics.include(&self.below[set.index()], self.weights[var as usize]);
+            self.below.push(statistics);
         }
-        let mut all = Census::NONE;
+        let mut all = Statistics::NONE;
         for (&set, above) in self.cut.iter().zip(&self.above).filter(|&(&set, _)| set != EMPTY) {
-            let below = &self.below[set as usize];
+            let below = &self.below[set.index()];
             let count = &above.count * &below.count;
             let (least, most) = (above.least + below.least, above.most + below.most);
-            all.include(&Census { count, least, most }, 0);
+            all.include(&Statistics { count, least, most }, 0);
         }
-        all
+        Ok(all)
     }
 
     /// The set as a layer of these variables.
@@ -124,14 +149,14 @@ impl<'a> Cursor<'a> {
     /// Moves the cut down past `var`. Places that have come to hold the same set are merged.
     fn pass(&mut self, var: u32) {
         let mut places = HashMap::with_capacity_and_hasher(2 * self.cut.len(), Default::default());
-        let (mut cut, mut above) = (vec![EMPTY], vec![Census::NONE]);
+        let (mut cut, mut above) = (vec![EMPTY], vec![Statistics::NONE]);
         let mut halves = vec![[0; 2]; self.cut.len()];
         for ((&set, ways), halves) in self.cut.iter().zip(&self.above).zip(&mut halves) {
             let sets = self.diagram.split(set, var).into_iter().enumerate();
             for (bit, half) in sets.filter(|&(_, half)| half != EMPTY) {
                 halves[bit] = *places.entry(half).or_insert_with(|| {
                     cut.push(half);
-                    above.push(Census::NONE);
+                    above.push(Statistics::NONE);
                     cut.len() as u32 - 1
                 });
                 above[halves[bit] as usize].include(ways, bit as i64 * self.weights[var as usize]);

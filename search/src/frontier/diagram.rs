@@ -2,6 +2,8 @@
 //!
 //! Layers are copied in, combined, and the result is copied out. Starting afresh at each step
 //! keeps the tables in cache and leaves no dead nodes to collect.
+//!
+//! Operations recurse once for each variable, so callers first make room on the `stack`.
 
 use foldhash::HashMap;
 use hashbrown::HashTable;
@@ -18,6 +20,8 @@ pub(super) struct Diagram {
     pub nodes: Vec<Node>,
     /// Operations so far: a measure of time that is the same on every run.
     pub work: u64,
+    /// Operations fail once `work` is past this.
+    most_work: u64,
     unique: HashTable<Set>,
     unions: HashMap<(Set, Set), Set>,
     images: HashMap<(Set, Set, Rel), Set>,
@@ -30,7 +34,7 @@ pub(super) struct Diagram {
 }
 
 fn hash(node: &Node) -> u64 {
-    let halves = u64::from(node.halves[0]) << 32 | u64::from(node.halves[1]);
+    let halves = u64::from(node.halves[0].0) << 32 | u64::from(node.halves[1].0);
     let product = u128::from(halves ^ 0x243f_6a88_85a3_08d3)
         * u128::from(0x9e37_79b9_7f4a_7c15 ^ u64::from(node.var) << 20);
     (product >> 64) as u64 ^ product as u64
@@ -41,6 +45,7 @@ impl Diagram {
         Ok(Self {
             nodes: LEAVES.to_vec(),
             work: 0,
+            most_work: u64::MAX,
             unique: HashTable::new(),
             unions: HashMap::default(),
             images: HashMap::default(),
@@ -51,16 +56,33 @@ impl Diagram {
         })
     }
 
+    /// Whether `operation` finished before the work so far was well past `most_work`.
+    pub fn within(
+        &mut self,
+        most_work: u64,
+        operation: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<bool> {
+        self.most_work = most_work;
+        let outcome = operation(self);
+        self.most_work = u64::MAX;
+        match self.failure.take_if(|failure| matches!(failure, Error::Declined(_))) {
+            Some(_) => Ok(false),
+            None => outcome.map(|()| true),
+        }
+    }
+
     /// The states that some move of `step` reaches from `layer`.
     pub fn image(&mut self, layer: &Layer, step: &Step, direction: Direction) -> Result<Layer> {
         let [before, after] = step.variables(direction);
         let relation = match direction {
-            Direction::Forward => Relation::new(&step.moves, direction),
-            Direction::Backward => Relation::new(&step.moves_from_clear_births(), direction),
+            Direction::Forward => Relation::new(&step.moves, direction, &self.control)?,
+            Direction::Backward => {
+                Relation::new(&step.moves_from_clear_births(), direction, &self.control)?
+            }
         };
         self.clear();
         let set = self.import(layer, &before);
-        self.root_images.resize(self.nodes.len(), Set::MAX);
+        self.root_images.resize(self.nodes.len(), Set::UNKNOWN);
         let image = self.image_of(set, relation.root, &relation);
         self.export(image, &after)
     }
@@ -87,7 +109,7 @@ impl Diagram {
     /// The states of `layer` from which some move of `step` leads into `next`.
     pub fn leading_into(&mut self, layer: &Layer, step: &Step, next: &Layer) -> Result<Layer> {
         let [before, after] = step.variables(Direction::Forward);
-        let relation = Relation::new(&step.moves, Direction::Forward);
+        let relation = Relation::new(&step.moves, Direction::Forward, &self.control)?;
         self.clear();
         let (from, to) = (self.import(layer, &before), self.import(next, &after));
         let kept = self.leading(from, to, relation.root, &relation);
@@ -113,20 +135,23 @@ impl Diagram {
         let mut sets = Vec::with_capacity(layer.nodes.len());
         sets.extend([EMPTY, BLANK]);
         for node in &layer.nodes[LEAVES.len()..] {
-            let [clear, set] = node.halves.map(|half| sets[half as usize]);
+            if (sets.len() as u64).is_multiple_of(POLL) && self.check().is_err() {
+                return EMPTY;
+            }
+            let [clear, set] = node.halves.map(|half| sets[half.index()]);
             sets.push(self.node(variables[node.var as usize], clear, set));
         }
         self.work += layer.nodes.len() as u64 / 2;
-        sets[layer.root as usize]
+        sets[layer.root.index()]
     }
 
     pub fn var(&self, set: Set) -> u32 {
-        self.nodes[set as usize].var
+        self.nodes[set.index()].var
     }
 
     /// The states of `set` with `var` clear and with it set. No variable of `set` is above `var`.
     pub fn split(&self, set: Set, var: u32) -> [Set; 2] {
-        let node = self.nodes[set as usize];
+        let node = self.nodes[set.index()];
         if node.var == var { node.halves } else { [set, EMPTY] }
     }
 
@@ -138,7 +163,7 @@ impl Diagram {
         self.root_images.clear();
     }
 
-    fn check(&mut self) -> Result<()> {
+    pub fn check(&mut self) -> Result<()> {
         self.poll();
         self.failure.clone().map_or(Ok(()), Err)
     }
@@ -148,7 +173,7 @@ impl Diagram {
         self.check()?;
         let mut numbers = vec![NO_VAR; variables.last().map_or(0, |&last| last as usize + 1)];
         variables.iter().zip(0..).for_each(|(&var, number)| numbers[var as usize] = number);
-        let mut copies = vec![Set::MAX; self.nodes.len()];
+        let mut copies = vec![Set::UNKNOWN; self.nodes.len()];
         copies[..LEAVES.len()].copy_from_slice(&[EMPTY, BLANK]);
         let mut nodes = Vec::with_capacity(self.nodes.len());
         nodes.extend(LEAVES);
@@ -159,19 +184,19 @@ impl Diagram {
 
     #[inline(always)]
     fn copy(&self, set: Set, numbers: &[u32], copies: &mut [Set], out: &mut Vec<Node>) -> Set {
-        match copies[set as usize] {
-            Set::MAX => self.copy_anew(set, numbers, copies, out),
+        match copies[set.index()] {
+            Set::UNKNOWN => self.copy_anew(set, numbers, copies, out),
             copy => copy,
         }
     }
 
     fn copy_anew(&self, set: Set, numbers: &[u32], copies: &mut [Set], out: &mut Vec<Node>) -> Set {
-        let Node { var, halves: [clear, with] } = self.nodes[set as usize];
+        let Node { var, halves: [clear, with] } = self.nodes[set.index()];
         let halves =
             [self.copy(clear, numbers, copies, out), self.copy(with, numbers, copies, out)];
-        copies[set as usize] = out.len() as Set;
+        copies[set.index()] = Set(out.len() as u32);
         out.push(Node { var: numbers[var as usize], halves });
-        copies[set as usize]
+        copies[set.index()]
     }
 
     #[inline]
@@ -180,12 +205,12 @@ impl Diagram {
             return clear;
         }
         let (node, nodes) = (Node { var, halves: [clear, set] }, &mut self.nodes);
-        let is_it = |&known: &Set| nodes[known as usize] == node;
-        let entry = self.unique.entry(hash(&node), is_it, |&known| hash(&nodes[known as usize]));
+        let is_it = |&known: &Set| nodes[known.index()] == node;
+        let entry = self.unique.entry(hash(&node), is_it, |&known| hash(&nodes[known.index()]));
         *entry
             .or_insert_with(|| {
                 nodes.push(node);
-                nodes.len() as Set - 1
+                Set(nodes.len() as u32 - 1)
             })
             .get()
     }
@@ -196,6 +221,9 @@ impl Diagram {
         self.work += 1;
         if self.work.is_multiple_of(POLL) {
             self.poll();
+            if self.work > self.most_work {
+                self.failure.get_or_insert(Error::declined("the index takes too much work"));
+            }
         }
         self.failure.is_none()
     }
@@ -205,7 +233,8 @@ impl Diagram {
         // A table that grows holds its old and its new storage for a moment.
         let tables =
             6 * self.unique.capacity() + 15 * self.unions.capacity() + 20 * self.images.capacity();
-        let bytes = 2 * tables + 16 * self.nodes.capacity();
+        // Each node has an image, and may be copied out.
+        let bytes = 2 * tables + 16 * (self.nodes.capacity() + self.nodes.len());
         if let Err(error) = self.control.check().and_then(|()| self.memory.resize(bytes as u64)) {
             self.failure.get_or_insert(error);
         }
@@ -251,11 +280,11 @@ impl Diagram {
     fn build_image(&mut self, set: Set, rel: Rel, relation: &Relation) -> Set {
         let is_root = rel == relation.root && !self.root_images.is_empty();
         let known = if is_root {
-            Some(&self.root_images[set as usize])
+            Some(&self.root_images[set.index()])
         } else {
             self.images.get(&(set, EMPTY, rel))
         };
-        if let Some(&known) = known.filter(|&&known| known != Set::MAX) {
+        if let Some(&known) = known.filter(|&&known| known != Set::UNKNOWN) {
             return known;
         }
         if !self.tick() {
@@ -271,7 +300,7 @@ impl Diagram {
         }
         let image = self.node(var, halves[0], halves[1]);
         if is_root {
-            self.root_images[set as usize] = image;
+            self.root_images[set.index()] = image;
         } else {
             self.images.insert((set, EMPTY, rel), image);
         }

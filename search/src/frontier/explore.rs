@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::cursor::{Census, Cursor};
+use super::cursor::{Cursor, Statistics};
 use super::diagram::Diagram;
+use super::draft::Meaning;
 use super::layer::{BLANK, EMPTY, Layer};
-use super::plan::{Meaning, Plan};
+use super::plan::Plan;
 use super::relation::Relation;
+use super::stack;
 use super::step::{Change, Direction, Move, State, Step};
 use crate::order::Order;
 use crate::problem::PlacementId;
@@ -40,14 +42,18 @@ pub fn explore(
     control: &Control,
 ) -> Result<Exploration> {
     let plan = Plan::new(problem, order.clone(), control)?;
+    stack::with_room(plan.most_variables, || follow(&plan, weights, control))
+}
+
+fn follow(plan: &Plan, weights: &[i32], control: &Control) -> Result<Exploration> {
     let weight = |cell: u32| weights.get(cell as usize).copied().map_or(0, i64::from);
-    let (meanings, births) = plan.all_variables();
+    let (meanings, births, _memory) = plan.all_variables(control)?;
     let weigh = |meaning| if let Meaning::Covered(cell) = meaning { weight(cell) } else { 0 };
     let weights: Vec<i64> = meanings.into_iter().map(weigh).collect();
     // Only the first layer of each stretch is kept.
     let stretch = plan.len().isqrt().max(1);
     let (mut firsts, mut kept) = (Vec::new(), control.reserve(0)?);
-    let (mut layer, mut live, mut seen) = (Layer::leaf(BLANK), Vec::new(), Census::blank());
+    let (mut layer, mut live, mut seen) = (Layer::leaf(BLANK), Vec::new(), Statistics::blank());
     // Every state covers the cells that the scan has passed.
     let (mut step, mut passed, mut passed_weight) = (0, 0, 0);
     while step < plan.len() {
@@ -60,29 +66,34 @@ pub fn explore(
         }
         let end = plan.len().min((step + 1).next_multiple_of(stretch));
         while step < end && cursor.nodes() <= most_nodes {
-            cursor.apply(&renumbered(plan.step(step), &births[step], &mut live))?;
+            cursor.apply(&renumbered(plan.step(step), &births[step], &mut live, control)?)?;
             if plan.layer_after[passed] == step {
                 passed_weight += weight(plan.order.cells[passed]);
                 passed += 1;
             }
-            seen.include(&cursor.census(), passed_weight);
+            seen.include(&cursor.statistics()?, passed_weight);
             step += 1;
         }
         layer = cursor.close(&live)?;
     }
     let end = layer.first(live.len());
-    let tiling = end.map(|end| trace(end, &firsts, &plan, control)).transpose()?;
+    let tiling = end.map(|end| trace(end, &firsts, plan, control)).transpose()?;
     Ok(Exploration { states: seen.count, balance: (seen.least, seen.most), tiling })
 }
 
 /// The moves of `step` on variables that keep their numbers from step to step. `live` holds those
 /// numbers for the layer before, and then for the layer after.
-fn renumbered(step: &Step, born: &[u32], live: &mut Vec<u32>) -> Relation {
+fn renumbered(
+    step: &Step,
+    born: &[u32],
+    live: &mut Vec<u32>,
+    control: &Control,
+) -> Result<Relation> {
     step.add_born(live, born.iter().copied());
     let change = |&change: &Change| Change { var: live[change.var as usize], ..change };
     let moves: Vec<Move> = step.moves.iter().map(|old| old.iter().map(change).collect()).collect();
     step.remove_gone(live);
-    Relation::new(&moves, Direction::Forward)
+    Relation::new(&moves, Direction::Forward, control)
 }
 
 /// The states that lead to `goal`, before each of `steps`, from the last step back.
@@ -176,7 +187,7 @@ mod tests {
             let problem = problem(board, tiles);
             let weights: Vec<i32> =
                 (0..problem.cell_count() as i32).map(|at| at * at % 23 - 11).collect();
-            for (_, mut order) in Order::candidates(&problem) {
+            for (_, mut order) in Order::ranked(&problem, &control).unwrap() {
                 for _ in ["forwards", "backwards"] {
                     let found = explore(&problem, &order, &weights, &control).unwrap();
                     let plan = Plan::new(&problem, order.clone(), &control).unwrap();
@@ -190,7 +201,8 @@ mod tests {
     #[test]
     fn dropping_unused_nodes_loses_no_state() {
         let (problem, control) = (problem("6x8", "hexominoes"), Control::new(1 << 30));
-        let plan = Plan::new(&problem, Order::likely_best(&problem), &control).unwrap();
+        let plan =
+            Plan::new(&problem, Order::cheapest(&problem, &control).unwrap(), &control).unwrap();
         let (mut diagram, mut layer) = (Diagram::new(&control).unwrap(), Layer::leaf(BLANK));
         let (mut states, mut most_nodes) = (1, 0);
         for at in 0..plan.len() {

@@ -1,12 +1,13 @@
 //! Every layer's live states, known before any counting.
 
-use super::builder::{Builder, Layers};
+use super::draft::pace;
 use super::interner::Id;
 use super::layer::Layer;
+use super::layers::Layers;
 use super::plan::Plan;
 use super::step::{Direction, State};
 use crate::order::Order;
-use crate::{Control, Problem, Result};
+use crate::{Control, Result};
 
 /// A layer at which a count is read.
 pub(super) struct ReadOut {
@@ -21,29 +22,20 @@ pub struct Index {
     pub(super) read_outs: Vec<ReadOut>,
     layers: Layers,
     sizes: Vec<f64>,
+    bits: f64,
 }
 
 impl Index {
-    /// Indexes `problem` in the given order.
-    pub fn new(problem: &Problem, order: Order, control: &Control) -> Result<Self> {
-        Self::with_prefixes(problem, order, &[problem.cell_count()], control)
-    }
-
-    pub(super) fn with_prefixes(
-        problem: &Problem,
-        order: Order,
-        prefixes: &[usize],
+    pub(super) fn assemble(
+        plan: Plan,
+        layers: Layers,
+        read_outs: Vec<ReadOut>,
         control: &Control,
     ) -> Result<Self> {
-        let mut builder = Builder::new(Plan::new(problem, order, control)?, prefixes, control)?;
-        builder.advance(u64::MAX, control)?;
-        Ok(builder.finish())
-    }
-
-    pub(super) fn assemble(plan: Plan, layers: Layers, read_outs: Vec<ReadOut>) -> Self {
         let distinct: Vec<f64> = layers.distinct.iter().map(Layer::size).collect();
         let sizes = layers.ids.iter().map(|&id| distinct[id as usize]).collect();
-        Self { plan, read_outs, layers, sizes }
+        let index = Self { plan, read_outs, layers, sizes, bits: 0.0 };
+        Ok(Self { bits: index.bits_of_a_walk(control)?, ..index })
     }
 
     /// The scan order.
@@ -79,8 +71,13 @@ impl Index {
     /// About the base-2 logarithm of the count, from one walk through the live states. It is no
     /// bound, and serves only to foresee time and memory.
     pub fn estimated_bits(&self) -> f64 {
+        self.bits
+    }
+
+    fn bits_of_a_walk(&self, control: &Control) -> Result<f64> {
         let (mut state, mut bits, mut dice) = (State::new(), 0.0, 1u64);
         for at in 0..self.plan.len() {
+            pace(at, control)?;
             let mut next = self.plan.step(at).successors(&state, Direction::Forward);
             next.retain(|(_, state)| self.layer(at + 1).contains(state));
             if next.is_empty() {
@@ -90,7 +87,7 @@ impl Index {
             dice = dice.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
             state = next.swap_remove((dice >> 33) as usize % next.len()).1;
         }
-        bits
+        Ok(bits)
     }
 
     pub(super) fn layer(&self, at: usize) -> &Layer {

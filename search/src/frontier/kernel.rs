@@ -42,12 +42,12 @@ impl Part {
 
     /// The first variable that is set in any of the states.
     pub fn var(&self, program: &Program) -> u32 {
-        program.cuts[self.set as usize].0.var
+        program.cuts[self.set.index()].0.var
     }
 
     /// The states with `var` clear and those with it set. It is not below [`Part::var`].
     pub fn halves(&self, program: &Program, var: u32) -> (Self, Self) {
-        let (node, first) = program.cuts[self.set as usize];
+        let (node, first) = program.cuts[self.set.index()];
         let (halves, first) =
             if node.var == var { (node.halves, first) } else { ([self.set, EMPTY], self.len) };
         let half = |set, start, len| {
@@ -95,7 +95,7 @@ impl Transfer<'_> {
         if ranks.len() <= CHUNK {
             return self.chunk(&stack[base..], ranks, new);
         }
-        let (node, first) = self.program.cuts[set as usize];
+        let (node, first) = self.program.cuts[set.index()];
         let (top, mut peak) = (stack.len(), Peak::default());
         for (set, half) in node.halves.into_iter().zip([0..first, first..ranks.len()]) {
             let ranks = ranks.start + half.start..ranks.start + half.end;

@@ -6,13 +6,25 @@
 use super::step::State;
 
 /// A node of a diagram, standing for a set of states.
-pub(super) type Set = u32;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Set(pub u32);
+
+impl Set {
+    /// Marks a place in a table that is not filled yet.
+    pub const UNKNOWN: Self = Self(u32::MAX);
+
+    /// Its place among the nodes.
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// The set with no states.
-pub(super) const EMPTY: Set = 0;
+pub(super) const EMPTY: Set = Set(0);
 
 /// The set of the one state in which every variable is clear.
-pub(super) const BLANK: Set = 1;
+pub(super) const BLANK: Set = Set(1);
 
 /// The variable of the two leaves, which sorts after all others.
 pub(super) const NO_VAR: u32 = u32::MAX;
@@ -47,7 +59,7 @@ impl Layer {
 
     /// The number of states, roughly if it is vast.
     pub fn size(&self) -> f64 {
-        fold(&self.nodes, [0.0, 1.0], |_, clear, set| clear + set)[self.root as usize]
+        fold(&self.nodes, [0.0, 1.0], |_, clear, set| clear + set)[self.root.index()]
     }
 
     /// For [`Layer::rank`].
@@ -68,14 +80,14 @@ impl Layer {
     /// Where the count of `state` stands in the layer's array.
     pub fn rank(&self, lens: &[usize], state: &[bool]) -> Option<usize> {
         let mut rank = 0;
-        self.descend(state, |skipped| rank += lens[skipped as usize]).then_some(rank)
+        self.descend(state, |skipped| rank += lens[skipped.index()]).then_some(rank)
     }
 
     /// The state of rank 0, of `width` variables.
     pub fn first(&self, width: usize) -> Option<State> {
         let (mut set, mut state) = (self.root, vec![false; width]);
         while set > BLANK {
-            let Node { var, halves } = self.nodes[set as usize];
+            let Node { var, halves } = self.nodes[set.index()];
             state[var as usize] = halves[0] == EMPTY;
             set = halves[usize::from(halves[0] == EMPTY)];
         }
@@ -86,7 +98,7 @@ impl Layer {
     pub fn states(&self, width: usize, allowed: impl Fn(usize) -> bool) -> Vec<State> {
         let (mut found, mut stack) = (Vec::new(), vec![(self.root, vec![false; width])]);
         while let Some((set, state)) = stack.pop() {
-            let Node { var, halves } = self.nodes[set as usize];
+            let Node { var, halves } = self.nodes[set.index()];
             if set == BLANK {
                 found.push(state);
             } else if set != EMPTY {
@@ -105,7 +117,7 @@ impl Layer {
     fn descend(&self, state: &[bool], mut skip: impl FnMut(Set)) -> bool {
         let mut set = self.root;
         for (var, &bit) in (0..).zip(state) {
-            let node = self.nodes[set as usize];
+            let node = self.nodes[set.index()];
             if node.var == var {
                 set = node.halves[usize::from(bit)];
                 skip(if bit { node.halves[0] } else { EMPTY });
@@ -126,7 +138,7 @@ pub(super) fn fold<T: Copy>(
     let mut values = Vec::with_capacity(nodes.len());
     values.extend(leaves);
     for node in &nodes[LEAVES.len()..] {
-        let [clear, set] = node.halves.map(|half| values[half as usize]);
+        let [clear, set] = node.halves.map(|half| values[half.index()]);
         values.push(join(node.var, clear, set));
     }
     values

@@ -10,8 +10,12 @@ use foldhash::HashMap;
 use super::diagram::Diagram;
 use super::layer::{self, EMPTY, Layer, NO_VAR, Set};
 use super::relation::{KEEP, NO_MOVES, Rel, Relation};
+use super::stack;
 use super::step::{Direction, Move, Step};
 use crate::{Control, Error, Reservation, Result};
+
+/// The time limit is looked at once in this many pairs of nodes.
+const POLL: usize = 1 << 14;
 
 /// Additions, with the ranks in the old and the new layer that they are relative to.
 #[derive(Clone, Copy)]
@@ -63,10 +67,24 @@ impl Links {
         direction: Direction,
         control: &Control,
     ) -> Result<Self> {
+        stack::with_room(step.width as usize, || {
+            Self::walked([old, new], step, moves, direction, control)
+        })
+    }
+
+    fn walked(
+        [old, new]: [&Layer; 2],
+        step: &Step,
+        moves: &[Move],
+        direction: Direction,
+        control: &Control,
+    ) -> Result<Self> {
         let mut diagram = Diagram::new(control)?;
         let [before, after] = step.variables(direction);
         let (from, to) = (diagram.import(old, &before), diagram.import(new, &after));
-        let (lens, relation) = (layer::lens(&diagram.nodes), Relation::new(moves, direction));
+        diagram.check()?;
+        let (lens, relation) =
+            (layer::lens(&diagram.nodes), Relation::new(moves, direction, control)?);
         let root = relation.root;
         let known = HashMap::with_capacity_and_hasher(2 * lens.len(), Default::default());
         let out =
@@ -165,7 +183,7 @@ impl Walk {
         }
         if from == to
             && rel == KEEP
-            && let Ok(len) = self.lens[from as usize].try_into()
+            && let Ok(len) = self.lens[from.index()].try_into()
         {
             return Some(Link { from: 0, to: 0, body: Body::Run(len) });
         }
@@ -178,6 +196,8 @@ impl Walk {
         let link = self.build(from, to, rel);
         if self.known.len() == self.known.capacity() {
             self.claim();
+        } else if self.known.len().is_multiple_of(POLL) {
+            self.failure = self.failure.take().or_else(|| self.diagram.check().err());
         }
         self.known.insert((from, to, rel), link);
         link
@@ -185,8 +205,7 @@ impl Walk {
 
     fn build(&mut self, from: Set, to: Set, rel: Rel) -> Option<Link> {
         if rel != KEEP && self.relation.var(rel) == NO_VAR {
-            let (once, times) =
-                (self.link(from, to, KEEP)?, self.relation.nodes[rel as usize].times);
+            let (once, times) = (self.link(from, to, KEEP)?, self.relation.times(rel));
             return Some(self.fork(&vec![once; times as usize], from, to, times));
         }
         let var = self.diagram.var(from).min(self.diagram.var(to)).min(self.relation.var(rel));
@@ -197,8 +216,8 @@ impl Walk {
         for (before, after) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
             if let Some(mut link) = self.link(sources[before], targets[after], next[before][after])
             {
-                link.from += before * self.lens[sources[0] as usize];
-                link.to += after * self.lens[targets[0] as usize];
+                link.from += before * self.lens[sources[0].index()];
+                link.to += after * self.lens[targets[0].index()];
                 fan_in[after] += self.out.fan_in(link);
                 match found[..count].last().and_then(|&last| joined(last, link)) {
                     Some(run) => found[count - 1] = run,
@@ -216,7 +235,7 @@ impl Walk {
     fn fork(&mut self, links: &[Link], from: Set, to: Set, fan_in: u32) -> Link {
         let start = self.out.links.len() as u32;
         self.out.links.extend_from_slice(links);
-        let (from_len, to_len) = (self.lens[from as usize], self.lens[to as usize]);
+        let (from_len, to_len) = (self.lens[from.index()], self.lens[to.index()]);
         self.out.forks.push(Fork {
             links: start..start + links.len() as u32,
             from_len,

@@ -6,13 +6,13 @@ use rayon::prelude::*;
 use super::counts::{Arithmetic, Counts, Products};
 use super::index::ReadOut;
 use super::stepper::Stepper;
-use super::{Index, Route};
+use super::{Index, Schedule};
 use crate::{Control, Result};
 
 /// A pass in progress.
 pub struct Pass<'a> {
     pub(super) index: &'a Index,
-    pub(super) route: Route,
+    pub(super) schedule: Schedule,
     /// The counts from the start.
     pub(super) ahead: Counts,
     /// The counts from the end, once those from the start have reached the meeting layer.
@@ -24,49 +24,56 @@ pub struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     /// Starts at the first layer of an index that is tileable.
-    pub fn new(index: &'a Index, route: Route, control: &Control) -> Result<Self> {
-        let ahead = Counts::ones(route.format, 0, 1, control)?;
-        Ok(Self::resume(index, route, ahead, None, control))
+    pub fn new(index: &'a Index, schedule: Schedule, control: &Control) -> Result<Self> {
+        let ahead = Counts::ones(schedule.format, 0, 1, control)?;
+        Ok(Self::resume(index, schedule, ahead, None, control))
     }
 
     pub(super) fn resume(
         index: &'a Index,
-        route: Route,
+        schedule: Schedule,
         ahead: Counts,
         behind: Option<Counts>,
         control: &Control,
     ) -> Self {
         let stepper = Stepper::new(index, 0, 0, control);
-        let mut pass =
-            Self { index, route, ahead, behind, stepper, traffic: 0.0, control: control.clone() };
+        let mut pass = Self {
+            index,
+            schedule,
+            ahead,
+            behind,
+            stepper,
+            traffic: 0.0,
+            control: control.clone(),
+        };
         pass.set_out();
         pass
     }
 
-    /// Follows the route from wherever the counts are.
+    /// Follows the schedule from wherever the counts are.
     fn set_out(&mut self) {
-        let Self { index, route, ahead, behind, .. } = self;
+        let Self { index, schedule, ahead, behind, .. } = self;
         let last = index.plan.len();
-        self.stepper.aim(behind.as_ref().unwrap_or(ahead).layer, route.meet);
-        self.stepper.expected_bytes = route.largest as usize;
+        self.stepper.aim(behind.as_ref().unwrap_or(ahead).layer, schedule.meet);
+        self.stepper.expected_bytes = schedule.largest as usize;
         let back = behind
             .iter()
             .flat_map(|behind| (behind.layer..last).map(|layer| (layer, last - layer)));
         let done = (0..=ahead.layer).map(|layer| (layer, layer)).chain(back);
-        self.traffic = done.map(|(layer, steps)| route.bytes(index, layer, steps)).sum();
+        self.traffic = done.map(|(layer, steps)| schedule.bytes(index, layer, steps)).sum();
     }
 
     /// Takes one step or a few, unless none is left. After a failure the pass is as it was.
     pub fn advance(&mut self) -> Result<bool> {
         let last = self.index.plan.len();
         if self.stepper.is_done() {
-            if self.behind.is_some() || self.route.meet == last {
+            if self.behind.is_some() || self.schedule.meet == last {
                 return Ok(false);
             }
-            let behind = Counts::ones(self.route.format, last, 1, &self.control)?;
+            let behind = Counts::ones(self.schedule.format, last, 1, &self.control)?;
             let kept = self.ahead.compact(&self.control)?;
             self.behind = Some(behind.copied_to(std::mem::replace(&mut self.ahead, kept).buffer));
-            self.stepper.aim(last, self.route.meet);
+            self.stepper.aim(last, self.schedule.meet);
         }
         let is_behind = self.behind.is_some();
         let counts = self.behind.as_mut().unwrap_or(&mut self.ahead);
@@ -75,19 +82,19 @@ impl<'a> Pass<'a> {
         let most =
             next_read.filter(|_| !is_behind).map_or(usize::MAX, |read_out| read_out.layer - from);
         let had_one_word = counts.words == 1;
-        self.stepper.leap(counts, most)?;
+        self.stepper.advance_by(counts, most)?;
         let steps = if is_behind { last - counts.layer } else { counts.layer };
-        self.traffic +=
-            from.abs_diff(counts.layer) as f64 * self.route.bytes(self.index, counts.layer, steps);
+        self.traffic += from.abs_diff(counts.layer) as f64
+            * self.schedule.bytes(self.index, counts.layer, steps);
         if !is_behind
             && had_one_word
             && self.ahead.words > 1
-            && let Some(route) = self.route.revised(self.index, self.ahead.layer)
+            && let Some(schedule) = self.schedule.revised(self.index, self.ahead.layer)
         {
-            self.route = route;
+            self.schedule = schedule;
             self.set_out();
         }
-        self.control.progress("counting", (self.traffic / self.route.traffic).min(1.0));
+        self.control.progress("counting", (self.traffic / self.schedule.traffic).min(1.0));
         Ok(true)
     }
 
@@ -117,7 +124,7 @@ impl<'a> Pass<'a> {
             results[tally as usize] +=
                 self.ahead.get(layer.rank(&lens, state).expect("it is live"));
         }
-        if let Arithmetic::Modulo(modulus) = self.route.format.arithmetic {
+        if let Arithmetic::Modulo(modulus) = self.schedule.format.arithmetic {
             results.iter_mut().for_each(|result| *result %= modulus);
         }
         results

@@ -5,30 +5,13 @@
 
 use std::sync::Arc;
 
+use super::draft::{Drafter, Drafts, Meaning, Variable, pace};
 use super::interner::{Id, Interner};
-use super::step::{Change, Move, Step};
+use super::stack;
+use super::step::{Change, Move, Step, insert_at};
 use crate::order::Order;
-use crate::problem::{Budget, BudgetKind, CellId, PlacementId};
-use crate::{Control, Error, Lists, Problem, Reservation, Result};
-
-/// A step with more moves than this is better left to another engine.
-const MAX_MOVES: usize = 1 << 20;
-
-/// A budget used from this many cells or fewer belongs to its place on the frontier.
-const LOCAL_CELLS: usize = 64;
-
-/// What one bit of a state stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Meaning {
-    Covered(CellId),
-    Used { budget: u32, bit: u32 },
-}
-
-/// A meaning and its rank in the diagram's order.
-type Variable = (u32, Meaning);
-
-/// A move in terms of the whole problem: `(variable, before, after)`.
-type Draft = Vec<(Variable, bool, bool)>;
+use crate::problem::PlacementId;
+use crate::{Control, Lists, Problem, Reservation, Result};
 
 /// A budget that a tiling must use.
 pub(super) struct Required {
@@ -46,6 +29,8 @@ pub(super) struct Plan {
     /// For each number of cells, the layer at which that many are passed.
     pub layer_after: Vec<usize>,
     pub most_moves: usize,
+    /// The most variables of any step.
+    pub most_variables: usize,
     kinds: Interner<Step>,
     steps: Vec<Id>,
     placements: Lists<Option<PlacementId>>,
@@ -55,25 +40,27 @@ pub(super) struct Plan {
 
 impl Plan {
     pub fn new(problem: &Problem, order: Order, control: &Control) -> Result<Self> {
-        let drafter = Drafter::new(problem, &order);
+        let drafter = Drafter::new(problem, &order, control)?;
         let mut plan = Self {
             required: Vec::new(),
             tally: problem.tally(),
             placement_count: problem.covers().len(),
             layer_after: Vec::new(),
             most_moves: 1,
+            most_variables: 0,
             kinds: Interner::default(),
             steps: Vec::new(),
             placements: Lists::default(),
             births: Lists::default(),
             memory: control.reserve(64 * problem.cell_count() as u64)?,
-            order: order.clone(),
+            order: Order { name: order.name, cells: Vec::new(), across: Vec::new() },
         };
         let mut live = Vec::new();
         for passed in 0..=order.cells.len() {
             for &budget in &drafter.closing[passed] {
+                control.check()?;
                 let counter: Vec<Variable> = drafter.counter(budget).collect();
-                plan.push(&mut live, drafter.closings(budget), &counter)?;
+                plan.push(&mut live, drafter.closings(budget)?, &counter)?;
                 let min = problem.budgets()[budget as usize].min;
                 if min > 0 {
                     plan.required.push(Required { budget, min, closed_at: plan.steps.len() });
@@ -85,7 +72,8 @@ impl Plan {
                 plan.push(&mut live, drafter.moves(passed, cell)?, &[drafter.covered(cell)])?;
             }
         }
-        Ok(plan)
+        drop(drafter);
+        Ok(Self { order, ..plan })
     }
 
     pub fn len(&self) -> usize {
@@ -113,19 +101,25 @@ impl Plan {
     }
 
     /// The meanings of all variables in the diagram's order, and for each step the places in that
-    /// list of those that are born there.
-    pub fn all_variables(&self) -> (Vec<Meaning>, Lists<u32>) {
-        let mut all = self.births.items().to_vec();
+    /// list of those that are born there. The reservation also covers a word for each variable.
+    pub fn all_variables(
+        &self,
+        control: &Control,
+    ) -> Result<(Vec<Meaning>, Lists<u32>, Reservation)> {
+        let memory = control.reserve((48 * self.births.items().len() + 8 * self.len()) as u64)?;
+        let (mut all, mut births) = (self.births.items().to_vec(), Lists::default());
         all.sort_unstable();
-        let place = |variable: &Variable| all.partition_point(|other| other < variable) as u32;
-        let births = self.births.iter().map(|born| born.iter().map(place)).collect();
-        (all.into_iter().map(|(_, meaning)| meaning).collect(), births)
+        for (step, born) in self.births.iter().enumerate() {
+            pace(step, control)?;
+            births.push(born.iter().map(|born| all.partition_point(|other| other < born) as u32));
+        }
+        Ok((all.into_iter().map(|(_, meaning)| meaning).collect(), births, memory))
     }
 
     fn push(
         &mut self,
         live: &mut Vec<Variable>,
-        drafts: Vec<(Draft, Option<PlacementId>)>,
+        (drafts, _memory): Drafts,
         gone: &[Variable],
     ) -> Result<()> {
         let touched = drafts.iter().flat_map(|(draft, _)| draft).map(|change| &change.0);
@@ -133,11 +127,13 @@ impl Plan {
             touched.chain(gone).filter(|&var| live.binary_search(var).is_err()).copied().collect();
         born.sort_unstable();
         born.dedup();
-        for &var in &born {
-            live.insert(live.partition_point(|&other| other < var), var);
-        }
+        let place = |(var, earlier)| live.partition_point(|other| other < var) as u32 + earlier;
+        let places: Vec<u32> = born.iter().zip(0..).map(place).collect();
+        insert_at(live, &places, born.iter().copied());
+        let more = live.len().saturating_sub(self.most_variables);
+        self.most_variables += more;
         let number = |var: &Variable| live.partition_point(|other| other < var) as u32;
-        let numbered = |(draft, placement): (Draft, _)| {
+        let numbered = |(draft, placement): (Vec<_>, _)| {
             let change = |(var, before, after)| Change { var: number(&var), before, after };
             let mut changes: Move = draft.into_iter().map(change).collect();
             changes.sort_unstable();
@@ -151,119 +147,15 @@ impl Plan {
         self.births.push(born.iter().copied());
         let step = Step {
             width: live.len() as u32,
-            born: born.iter().map(number).collect(),
+            born: places,
             gone: gone.iter().map(number).collect(),
             moves: moves.into_iter().map(|(changes, _)| changes).collect(),
         };
         step.remove_gone(live);
-        let listed = 8 * step.moves.len();
+        let listed = 8 * step.moves.len() + stack::BYTES_A_VARIABLE * more;
         let own: usize = step.moves.iter().map(|changes| 48 + 12 * changes.len()).sum();
         let (kind, is_new) = self.kinds.intern(step);
         self.steps.push(kind);
         self.memory.grow((listed + if is_new { 200 + own } else { 0 }) as u64)
-    }
-}
-
-/// Writes out the moves of each step.
-struct Drafter<'a> {
-    problem: &'a Problem,
-    across: &'a [u32],
-    /// For each place in the scan, the placements whose first cell is there.
-    starting: Lists<PlacementId>,
-    /// For each number of cells passed, the budgets that no later placement uses.
-    closing: Lists<u32>,
-    budget_ranks: Vec<u32>,
-}
-
-impl<'a> Drafter<'a> {
-    fn new(problem: &'a Problem, order: &'a Order) -> Self {
-        let (len, positions) = (problem.cell_count(), order.positions());
-        let first =
-            |cells: &[CellId]| cells.iter().map(|&cell| positions[cell as usize] as usize).min();
-        let firsts: Vec<usize> = problem.covers().iter().flat_map(first).collect();
-        let starting = Lists::grouped(len, firsts.iter().copied().zip(0..));
-        let mut places = vec![Vec::new(); problem.budgets().len()];
-        for (place, placements) in starting.iter().enumerate() {
-            for taken in
-                placements.iter().flat_map(|&placement| &problem.uses()[placement as usize])
-            {
-                let known = &mut places[taken.budget as usize];
-                if known.last() != Some(&place) {
-                    known.push(place);
-                }
-            }
-        }
-        let ends = places.iter().map(|places| places.last().map_or(0, |last| last + 1));
-        let ends = ends.zip(0..).filter(|&(_, budget)| Some(budget) != problem.tally());
-        let rank = |places: &Vec<usize>| match places.last() {
-            Some(&last) if places.len() <= LOCAL_CELLS.min(len / 2) => {
-                order.across[order.cells[last] as usize]
-            }
-            _ => u32::MAX,
-        };
-        let (closing, budget_ranks) =
-            (Lists::grouped(len + 1, ends), places.iter().map(rank).collect());
-        Self { problem, across: &order.across, starting, closing, budget_ranks }
-    }
-
-    fn covered(&self, cell: CellId) -> Variable {
-        (self.across[cell as usize], Meaning::Covered(cell))
-    }
-
-    fn counter(&self, budget: u32) -> impl Iterator<Item = Variable> + use<> {
-        let bits = u32::BITS - self.problem.budgets()[budget as usize].max.leading_zeros();
-        let rank = self.budget_ranks[budget as usize];
-        (0..bits).map(move |bit| (rank, Meaning::Used { budget, bit }))
-    }
-
-    fn recount(
-        &self,
-        budget: u32,
-        from: u32,
-        to: u32,
-    ) -> impl Iterator<Item = (Variable, bool, bool)> {
-        let bits = self.counter(budget).zip(0..);
-        bits.map(move |(var, bit)| (var, from >> bit & 1 == 1, to >> bit & 1 == 1))
-    }
-
-    /// Either the cell is covered already, or a tile starts on it.
-    fn moves(&self, place: usize, cell: CellId) -> Result<Vec<(Draft, Option<PlacementId>)>> {
-        let mut moves = vec![(vec![(self.covered(cell), true, false)], None)];
-        for &placement in &self.starting[place] {
-            let cells = self.problem.covers()[placement as usize].iter();
-            let mut drafts: Vec<Draft> =
-                vec![cells.map(|&other| (self.covered(other), false, other != cell)).collect()];
-            for taken in &self.problem.uses()[placement as usize] {
-                let budget = self.problem.budgets()[taken.budget as usize];
-                let totals: Vec<(u32, u32)> = match budget.kind {
-                    BudgetKind::Sum => {
-                        (0..=budget.max - taken.amount).zip(taken.amount..).collect()
-                    }
-                    BudgetKind::Shared => vec![(0, taken.amount), (taken.amount, taken.amount)],
-                };
-                if moves.len() + drafts.len() * totals.len() > MAX_MOVES {
-                    return Err(Error::declined(
-                        "these limits on pieces have too many combinations for the frontier engine; \
-                         use --engine dfs",
-                    ));
-                }
-                let extended = |draft: &Draft, &(from, to): &(u32, u32)| {
-                    let counted = self.recount(taken.budget, from, to);
-                    draft.iter().copied().chain(counted).collect()
-                };
-                drafts = drafts
-                    .iter()
-                    .flat_map(|d| totals.iter().map(move |change| extended(d, change)))
-                    .collect();
-            }
-            moves.extend(drafts.into_iter().map(|draft| (draft, Some(placement))));
-        }
-        Ok(moves)
-    }
-
-    /// Clears a counter that has ended within its range.
-    fn closings(&self, budget: u32) -> Vec<(Draft, Option<PlacementId>)> {
-        let Budget { min, max, .. } = self.problem.budgets()[budget as usize];
-        (min..=max).map(|total| (self.recount(budget, total, 0).collect(), None)).collect()
     }
 }

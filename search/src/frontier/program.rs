@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Index;
 use super::layer::{Layer, Node, Set};
 use super::links::{Body, Link, Links};
+use super::stack;
 use super::step::{Direction, Move};
 use crate::{Control, Reservation, Result};
 
@@ -42,6 +43,8 @@ pub(super) struct Program {
     pub root: Set,
     pub len: usize,
     pub cuts: Vec<(Node, usize)>,
+    /// The variables of its step, which bound the depth of its links and cuts.
+    pub variables: usize,
     /// What it holds, with its links.
     pub bytes: usize,
     _memory: Reservation,
@@ -71,18 +74,19 @@ impl Program {
         };
         let links = Links::new(layers, index.plan.step(step), moves, direction, control)?;
         let mut writer = Writer::new(&links);
-        let scripts = writer.write_all();
+        let variables = index.plan.step(step).width as usize;
+        let scripts = stack::with_room(variables, || writer.write_all());
         let Writer { pairs, runs, .. } = writer;
         let lens = layers[1].lens();
         let (root, nodes) = (layers[1].root, layers[1].nodes.iter());
-        let cuts: Vec<_> = nodes.map(|&node| (node, lens[node.halves[0] as usize])).collect();
+        let cuts: Vec<_> = nodes.map(|&node| (node, lens[node.halves[0].index()])).collect();
         let bytes = size_of_val(&scripts[..])
             + size_of_val(&pairs[..])
             + size_of_val(&runs[..])
             + size_of_val(&cuts[..]);
         let _memory = control.reserve(bytes as u64)?;
-        let (len, bytes) = (lens[root as usize], bytes + links.bytes());
-        Ok(Self { links, scripts, pairs, runs, root, len, cuts, bytes, _memory })
+        let (len, bytes) = (lens[root.index()], bytes + links.bytes());
+        Ok(Self { links, scripts, pairs, runs, root, len, cuts, variables, bytes, _memory })
     }
 
     #[inline(always)]

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::buffer::Buffer;
 use super::counts::{Counts, Format};
+use super::draft::Meaning;
 use super::layer::{LEAVES, Node};
-use super::plan::Meaning;
 use super::word::Peak;
-use super::{Arithmetic, Index, Pass, Route};
+use super::{Arithmetic, Index, Pass, Schedule};
 use crate::{Control, Result};
 
 /// Counts are read this many bytes at a time, so that a long load can be interrupted.
@@ -80,7 +80,7 @@ impl SavedLayer {
             Meaning::Used { budget, bit } => Variable::Counter { budget, bit },
         };
         let variables = meanings.into_iter().map(variable).collect();
-        let (nodes, root) = (diagram(index, step).len(), index.layer(step).root);
+        let (nodes, root) = (diagram(index, step).len(), index.layer(step).root.0);
         Self { step, variables, nodes, root, states: index.len(step), words, shift }
     }
 
@@ -120,7 +120,7 @@ impl SavedLayer {
 /// The inner nodes of a layer, as they are stored.
 fn diagram(index: &Index, step: usize) -> impl ExactSizeIterator<Item = [u8; 12]> {
     let stored = |&Node { var, halves: [clear, set] }: &Node| {
-        bytemuck::cast([var, clear, set].map(u32::to_le_bytes))
+        bytemuck::cast([var, clear.0, set.0].map(u32::to_le_bytes))
     };
     index.layer(step).nodes[LEAVES.len()..].iter().map(stored)
 }
@@ -130,8 +130,8 @@ impl<'a> Pass<'a> {
     pub(crate) fn describe(&self) -> SavedPass {
         let layer = |held: &Counts| SavedLayer::new(self.index, held.layer, held.words, held.shift);
         SavedPass {
-            encoding: Encoding::new(self.index, self.route.format),
-            meet: self.route.meet,
+            encoding: Encoding::new(self.index, self.schedule.format),
+            meet: self.schedule.meet,
             layers: self.held().map(layer).collect(),
         }
     }
@@ -159,23 +159,23 @@ impl<'a> Pass<'a> {
         unreadable: impl Fn(io::Error) -> crate::Error,
         control: &Control,
     ) -> Result<Option<Self>> {
-        let mut route = Route::new(index, arithmetic, control.available());
-        route.meet = saved.meet;
+        let mut schedule = Schedule::new(index, arithmetic, control.available());
+        schedule.meet = saved.meet;
         let last = index.plan.len();
-        let is_on_route = match &saved.layers[..] {
+        let is_on_schedule = match &saved.layers[..] {
             [ahead] => ahead.step <= saved.meet && saved.meet <= last,
             [ahead, behind] => ahead.step == saved.meet && saved.meet <= behind.step,
             _ => false,
         };
-        if !is_on_route || saved.encoding != Encoding::new(index, route.format) {
+        if !is_on_schedule || saved.encoding != Encoding::new(index, schedule.format) {
             return Ok(None);
         }
         let fill = &mut |bytes: &mut [u8]| input.read_exact(bytes).map_err(&unreadable);
         let layers =
-            saved.layers.iter().map(|layer| layer.read(index, route.format, fill, control));
+            saved.layers.iter().map(|layer| layer.read(index, schedule.format, fill, control));
         let held: Option<Vec<Counts>> = layers.collect::<Result<_>>()?;
         let mut held = held.into_iter().flatten();
-        Ok(held.next().map(|ahead| Self::resume(index, route, ahead, held.next(), control)))
+        Ok(held.next().map(|ahead| Self::resume(index, schedule, ahead, held.next(), control)))
     }
 
     fn held(&self) -> impl Iterator<Item = &Counts> {

@@ -55,8 +55,12 @@ impl Step {
     /// This step's numbers for the variables of the layer that it starts from, and ends in.
     pub fn variables(&self, direction: Direction) -> [Vec<u32>; 2] {
         let without = |absent: &[u32]| {
-            let mut present: Vec<u32> = (0..self.width).collect();
-            absent.iter().rev().for_each(|&var| _ = present.remove(var as usize));
+            let mut present = Vec::with_capacity(self.width as usize);
+            let mut next = 0;
+            for var in absent.iter().copied().chain([self.width]) {
+                present.extend(next..var);
+                next = var + 1;
+            }
             present
         };
         match direction {
@@ -66,8 +70,12 @@ impl Step {
     }
 
     /// Turns a value for each variable of the layer before into one for each of this step.
-    pub fn add_born<T>(&self, values: &mut Vec<T>, born: impl IntoIterator<Item = T>) {
-        self.born.iter().zip(born).for_each(|(&var, value)| values.insert(var as usize, value));
+    pub fn add_born<T: Copy>(
+        &self,
+        values: &mut Vec<T>,
+        born: impl DoubleEndedIterator<Item = T> + ExactSizeIterator + Clone,
+    ) {
+        insert_at(values, &self.born, born);
     }
 
     /// Turns a value for each variable of this step into one for each of the layer after.
@@ -117,5 +125,20 @@ impl Step {
             (!next.contains(&true)).then_some((index, kept))
         };
         self.moves.iter().enumerate().filter_map(outcome).collect()
+    }
+}
+
+/// Inserts `new` so that they come to stand at `places`, which ascend. No value moves twice.
+pub(super) fn insert_at<T: Copy>(
+    values: &mut Vec<T>,
+    places: &[u32],
+    new: impl DoubleEndedIterator<Item = T> + ExactSizeIterator + Clone,
+) {
+    let mut end = values.len();
+    values.extend(new.clone());
+    for (earlier, (&place, value)) in places.iter().zip(new).enumerate().rev() {
+        let (place, start) = (place as usize, place as usize - earlier);
+        values.copy_within(start..end, place + 1);
+        (values[place], end) = (value, start);
     }
 }

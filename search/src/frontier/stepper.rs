@@ -5,7 +5,7 @@ use pulp::Arch;
 use rayon::prelude::*;
 
 use super::Index;
-use super::blocks::{BLOCK_BYTES, Halt, Leap, fusable};
+use super::blocks::{BLOCK_BYTES, FusedSteps, Halt, fusable};
 use super::buffer::Buffer;
 use super::counts::{Arithmetic, Counts};
 use super::interner::Id;
@@ -74,16 +74,16 @@ impl<'a> Stepper<'a> {
 
     /// Takes the next step. After a failure `counts` still holds the same numbers.
     pub fn advance(&mut self, counts: &mut Counts) -> Result<()> {
-        self.leap(counts, 1)
+        self.advance_by(counts, 1)
     }
 
     /// The same for as many steps as can be taken together, from one up to `most`.
-    pub fn leap(&mut self, counts: &mut Counts, most: usize) -> Result<()> {
-        match self.try_leap(counts, self.fusable(counts, most)) {
+    pub fn advance_by(&mut self, counts: &mut Counts, most: usize) -> Result<()> {
+        match self.take_steps(counts, self.fusable(counts, most)) {
             Err(Error::Memory { .. }) => {
                 self.programs.values_mut().for_each(|(_, program)| *program = None);
                 self.compile(1)?;
-                self.try_leap(counts, 1)
+                self.take_steps(counts, 1)
             }
             outcome => outcome,
         }
@@ -102,7 +102,7 @@ impl<'a> Stepper<'a> {
         fusable(self.index, steps, self.direction, block)
     }
 
-    fn try_leap(&mut self, counts: &mut Counts, count: usize) -> Result<()> {
+    fn take_steps(&mut self, counts: &mut Counts, count: usize) -> Result<()> {
         let (steps, format) = (self.steps[self.steps.len() - count..].to_vec(), counts.format);
         if steps.iter().any(|&step| self.programs[&self.index.signature(step)].1.is_none()) {
             let is_large = self.index.layer(steps[0]).nodes.len() >= NODES_WORTH_SHARING;
@@ -119,11 +119,15 @@ impl<'a> Stepper<'a> {
         let len = self.index.len(layer);
         let mut buffer = self.buffer(counts, len, counts.words)?;
         let programs: Vec<&Program> = steps.iter().rev().map(|&step| self.program(step)).collect();
-        let leap =
-            Leap { programs: &programs, old: counts, arch: self.arch, control: &self.control };
+        let fused = FusedSteps {
+            programs: &programs,
+            old: counts,
+            arch: self.arch,
+            control: &self.control,
+        };
         let outcome = match format.word_bytes {
-            4 => leap.run::<u32>(&mut buffer.words_mut()[..len]),
-            _ => leap.run::<u64>(&mut buffer.words_mut()[..len * counts.words]),
+            4 => fused.run::<u32>(&mut buffer.words_mut()[..len]),
+            _ => fused.run::<u64>(&mut buffer.words_mut()[..len * counts.words]),
         };
         let peak = match outcome {
             Ok(peak) => peak,
@@ -151,7 +155,7 @@ impl<'a> Stepper<'a> {
     fn widen(&mut self, counts: &mut Counts) -> Result<()> {
         let wider = counts.widened(self.buffer(counts, counts.len, counts.words + 1)?);
         self.spare = Some(std::mem::replace(counts, wider).buffer);
-        self.try_leap(counts, 1)
+        self.take_steps(counts, 1)
     }
 
     fn program(&self, step: usize) -> &Program {

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::counts::Format;
-use super::{Arithmetic, Index, Pass, Route};
+use super::{Arithmetic, Index, Pass, Schedule};
 use crate::order::Order;
 use crate::{Control, Error, Problem, Result, residues};
 
@@ -32,9 +32,9 @@ impl Index {
 
     /// One whole pass over an index that is tileable.
     pub fn run(&self, arithmetic: Arithmetic, control: &Control) -> Result<Vec<BigUint>> {
-        let route = Route::new(self, arithmetic, control.available());
-        route.check_memory(control)?;
-        Pass::new(self, route, control)?.finish()
+        let schedule = Schedule::new(self, arithmetic, control.available());
+        schedule.check_memory(control)?;
+        Pass::new(self, schedule, control)?.finish()
     }
 
     /// The greatest modulus whose remainders fit words of 4 or 8 bytes.
@@ -45,7 +45,7 @@ impl Index {
     /// The primes for residue passes, best first: the largest whose counts fit in `memory` bytes.
     pub fn primes(&self, memory: u64) -> impl Iterator<Item = u64> + use<> {
         let narrowest = Format::new(Arithmetic::UpperBound, self.plan.most_moves).word_bytes;
-        let wide = Route::new(self, Arithmetic::Modulo(self.largest_modulus(8)), memory);
+        let wide = Schedule::new(self, Arithmetic::Modulo(self.largest_modulus(8)), memory);
         // Programs need some memory too.
         let is_roomy = wide.memory <= 0.8 * memory as f64;
         residues::primes_below(self.largest_modulus(if is_roomy { 8 } else { narrowest }))
@@ -97,8 +97,8 @@ pub fn count_prefixes(
     // The whole board is always read, so that a lone prefix is not taken for it.
     let all = [prefixes, &[problem.cell_count()]].concat();
     let index = Index::with_prefixes(problem, order, &all, control)?;
-    let route = Route::new(&index, index.arithmetic_for(modulus), control.available());
-    let mut pass = Pass::new(&index, route, control)?;
+    let schedule = Schedule::new(&index, index.arithmetic_for(modulus), control.available());
+    let mut pass = Pass::new(&index, schedule, control)?;
     for (place, read_out) in index.read_outs[..prefixes.len()].iter().enumerate() {
         let mut count = BigUint::ZERO;
         if !read_out.states.is_empty() {
@@ -124,7 +124,7 @@ mod tests {
         let (index, control) = (index("14x60", "monomino,domino"), Control::new(1 << 30));
         for arithmetic in [Arithmetic::Exact, Arithmetic::Modulo(65_521), Arithmetic::UpperBound] {
             let mut pass =
-                Pass::new(&index, Route::new(&index, arithmetic, 1 << 30), &control).unwrap();
+                Pass::new(&index, Schedule::new(&index, arithmetic, 1 << 30), &control).unwrap();
             pass.stepper.arch = pulp::Arch::Scalar;
             assert_eq!(pass.finish(), index.run(arithmetic, &control));
         }
@@ -136,8 +136,8 @@ mod tests {
         for index in [index("19x19", "monomino,domino"), index("10x14", "tetrominoes")] {
             for arithmetic in [Arithmetic::Exact, Arithmetic::Modulo(65_521)] {
                 let [fused, single] = [0, usize::MAX].map(|least| {
-                    let route = Route::new(&index, arithmetic, 1 << 30);
-                    let mut pass = Pass::new(&index, route, &control).unwrap();
+                    let schedule = Schedule::new(&index, arithmetic, 1 << 30);
+                    let mut pass = Pass::new(&index, schedule, &control).unwrap();
                     pass.stepper.least_fused_bytes = least;
                     (
                         std::iter::from_fn(|| pass.advance().unwrap().then_some(())).count(),
@@ -155,9 +155,9 @@ mod tests {
         let (index, control) = (index("4x70", "tetrominoes"), Control::new(1 << 30));
         let expected = index.count_by_residues(&control).unwrap();
         for meet in (1..=index.plan.len()).step_by(31) {
-            let mut route = Route::new(&index, Arithmetic::Exact, 1 << 30);
-            route.meet = meet;
-            assert_eq!(Pass::new(&index, route, &control).unwrap().finish().unwrap(), expected);
+            let mut schedule = Schedule::new(&index, Arithmetic::Exact, 1 << 30);
+            schedule.meet = meet;
+            assert_eq!(Pass::new(&index, schedule, &control).unwrap().finish().unwrap(), expected);
         }
     }
 
@@ -168,7 +168,7 @@ mod tests {
         for length in 1..=96 {
             let (index, control) = (index(&format!("2x{length}"), "domino"), Control::new(1 << 30));
             let mut pass =
-                Pass::new(&index, Route::new(&index, Arithmetic::Exact, 1 << 30), &control)
+                Pass::new(&index, Schedule::new(&index, Arithmetic::Exact, 1 << 30), &control)
                     .unwrap();
             while pass.advance().unwrap() {}
             assert_eq!(pass.ahead.words, if length <= 92 { 1 } else { 2 });
@@ -178,13 +178,13 @@ mod tests {
     }
 
     #[test]
-    fn a_route_that_is_revised_on_the_way_gives_the_same_count() {
+    fn a_schedule_that_is_revised_on_the_way_gives_the_same_count() {
         let (index, control) = (index("20x20", "domino"), Control::new(1 << 30));
         let mut pass =
-            Pass::new(&index, Route::new(&index, Arithmetic::Exact, 1 << 30), &control).unwrap();
-        let guessed = pass.route.traffic;
+            Pass::new(&index, Schedule::new(&index, Arithmetic::Exact, 1 << 30), &control).unwrap();
+        let guessed = pass.schedule.traffic;
         while pass.advance().unwrap() {}
-        assert!(pass.route.traffic > guessed);
+        assert!(pass.schedule.traffic > guessed);
         assert_eq!(pass.finish(), index.count_by_residues(&control));
     }
 

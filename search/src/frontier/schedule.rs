@@ -1,4 +1,4 @@
-//! Where the halves of a pass meet, and the time and memory that this is expected to take.
+//! The schedule of a pass: where its halves meet, and the time and memory that this is expected to take.
 //!
 //! An exact pass may count from both ends. Each half then needs half as many bits, and the total
 //! is the sum of their products.
@@ -13,12 +13,12 @@ const WORTH_PLANNING: f64 = 1e5;
 /// How fast one thread writes counts.
 const BYTES_PER_SECOND: f64 = 7e9;
 
-/// How fast the system hands out new pages, set low so that a smaller route wins a near tie.
+/// How fast the system hands out new pages, set low so that a smaller schedule wins a near tie.
 const FRESH_BYTES_PER_SECOND: f64 = 5e8;
 
-/// The route of a pass, and what it is expected to take.
+/// The schedule of a pass, and what it is expected to take.
 #[derive(Clone, Debug)]
-pub struct Route {
+pub struct Schedule {
     pub(super) format: Format,
     /// The layer at which the halves meet. If it is the last, there is one half.
     pub(super) meet: usize,
@@ -34,24 +34,24 @@ pub struct Route {
     budget: u64,
 }
 
-impl Route {
-    /// The quickest route within `memory` bytes, or the smallest if none fits.
+impl Schedule {
+    /// The quickest schedule within `memory` bytes, or the smallest if none fits.
     pub fn new(index: &Index, arithmetic: Arithmetic, memory: u64) -> Self {
         let is_planned = arithmetic == Arithmetic::Exact && index.states() >= WORTH_PLANNING;
         let bits = if is_planned { index.estimated_bits() } else { 0.0 };
         Self::best(index, Format::new(arithmetic, index.plan.most_moves), bits, 1, memory)
     }
 
-    /// A better route that fits, now that the counts from the start have outgrown one word at `layer`.
+    /// A better schedule that fits, now that the counts from the start have outgrown one word at `layer`.
     /// That tells their growth better than the first guess did.
     pub(super) fn revised(&self, index: &Index, layer: usize) -> Option<Self> {
         let bits = 64.0 * index.plan.len() as f64 / layer as f64;
-        let route = (self.bits > 0.0 && bits > self.bits)
+        let schedule = (self.bits > 0.0 && bits > self.bits)
             .then(|| Self::best(index, self.format, bits, layer, self.budget));
-        route.filter(|route| route.memory <= self.budget as f64)
+        schedule.filter(|schedule| schedule.memory <= self.budget as f64)
     }
 
-    /// Among routes that meet at `earliest` or later. With no `bits` there is one half.
+    /// Among schedules that meet at `earliest` or later. With no `bits` there is one half.
     fn best(index: &Index, format: Format, bits: f64, earliest: usize, budget: u64) -> Self {
         let last = index.plan.len();
         let plain =
@@ -66,7 +66,7 @@ impl Route {
             sizes.scan((0.0, 0.0), running).collect()
         };
         let (ahead, behind) = (way(&mut (0..=last)), way(&mut (0..=last).rev()));
-        let route = |meet: usize| {
+        let schedule = |meet: usize| {
             let (first, second) = (ahead[meet], behind[last - meet]);
             let (kept, met) =
                 (plain.bytes(index, meet, meet), plain.bytes(index, meet, last - meet));
@@ -81,19 +81,19 @@ impl Route {
         // The bits are too rough a guess to risk uneven halves, so the choice is within about a row.
         let middle = (last / 2 - last / 25..=last / 2 + last / 25)
             .filter(|&meet| can_meet && meet >= earliest);
-        let routes = [last].into_iter().chain(middle).map(route);
-        let cost = |route: &Self| (route.memory.max(budget as f64), route.seconds());
-        routes
+        let schedules = [last].into_iter().chain(middle).map(schedule);
+        let cost = |schedule: &Self| (schedule.memory.max(budget as f64), schedule.seconds());
+        schedules
             .min_by(|a, b| cost(a).partial_cmp(&cost(b)).unwrap_or(std::cmp::Ordering::Equal))
             .unwrap_or(plain)
     }
 
-    /// About how long the route takes on one thread of a current desktop processor.
+    /// About how long the schedule takes on one thread of a current desktop processor.
     pub fn seconds(&self) -> f64 {
         self.traffic / BYTES_PER_SECOND + self.memory / FRESH_BYTES_PER_SECOND
     }
 
-    /// Fails with the size needed unless the route fits what is left of the budget.
+    /// Fails with the size needed unless the schedule fits what is left of the budget.
     pub fn check_memory(&self, control: &Control) -> Result<()> {
         if self.memory <= control.available() as f64 {
             return Ok(());
