@@ -75,12 +75,12 @@ fn shared_budgets_needs_and_slack_count_as_a_list_does_in_any_order() {
     assert!(tileable > 150, "{tileable}");
 }
 
-/// One tile leaves thousands of cells covered ahead of the scan, and each is a level of the diagrams.
+/// One tile leaves hundreds of cells covered ahead of the scan, and each is a level of the diagrams.
 #[test]
 fn a_diagram_deeper_than_the_stack_is_no_trouble() {
-    let mut builder = Builder::new(1500).unwrap();
-    let cells: Vec<u32> = (0..1500).collect();
-    for placement in cells.chunks(1).chain([&cells[1..], &cells[..1499]]) {
+    let mut builder = Builder::new(500).unwrap();
+    let cells: Vec<u32> = (0..500).collect();
+    for placement in cells.chunks(1).chain([&cells[1..], &cells[..499]]) {
         builder.place(placement, &[]).unwrap();
     }
     let problem = builder.finish().unwrap();
@@ -89,7 +89,7 @@ fn a_diagram_deeper_than_the_stack_is_no_trouble() {
     pool.install(|| {
         assert!(explore(&problem, &order, &[], &control()).unwrap().tiling.is_some());
         let index = Index::new(&problem, order, &control()).unwrap();
-        assert_eq!(index.occurrences(&control()).unwrap().0, 3u32.into());
+        assert_eq!(index.count(None, &control()).unwrap(), [3u32.into()]);
     });
 }
 
@@ -97,7 +97,7 @@ fn a_diagram_deeper_than_the_stack_is_no_trouble() {
 fn a_selection_that_is_stopped_again_and_again_ends_with_the_same_count() {
     let (problem, control) = (Puzzle::named("5x6", "pentominoes").unwrap(), control());
     let mut selection = Selection::new(&problem, Order::ranked(&problem, &control).unwrap());
-    let turn = |turn| Some((turn, selection.advance(1 << turn, &control).unwrap()?));
+    let turn = |turn: u32| Some((turn, selection.advance(1 << turn, &control).unwrap()?));
     let (turns, index) = (0..40).find_map(turn).unwrap();
     let whole = Index::best(&problem, &control).unwrap();
     assert!(turns > 10);

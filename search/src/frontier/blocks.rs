@@ -5,6 +5,7 @@
 //! layers between are never written to memory.
 
 use std::cell::RefCell;
+use std::mem::take;
 use std::num::Saturating;
 
 use pulp::Arch;
@@ -97,12 +98,19 @@ impl Cutter<'_> {
         let (low, high): (Vec<Part>, Vec<Part>) =
             steps.map(|(program, part)| part.halves(program, var)).unzip();
         let (first, second) = new.split_at_mut(low[low.len() - 1].len * self.words);
-        let (low, high) = rayon::join(
-            || self.cut_anywhere(low, first, block, join),
-            || self.cut_anywhere(high, second, block, join),
+        let mut results = [None, None];
+        let ([of_low, of_high], mut low, mut high) = (&mut results, low, high);
+        side_by_side(
+            &mut || *of_low = Some(self.cut_anywhere(take(&mut low), first, block, join)),
+            &mut || *of_high = Some(self.cut_anywhere(take(&mut high), second, block, join)),
         );
-        join(low, high)
+        results.into_iter().flatten().reduce(join).expect("both halves have run")
     }
+}
+
+/// Not generic, since `rayon::join` is slow to compile and there are many kinds of number.
+fn side_by_side(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
+    rayon::join(first, second);
 }
 
 /// Why the new layer was not finished.

@@ -1,6 +1,6 @@
 //! One step over a semiring: a program for each class of moves that are worth the same.
 
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Arch, Scalar, Simd, WithSimd};
 
 use super::Index;
 use super::kernel::{Part, ranks};
@@ -63,13 +63,18 @@ pub(super) struct Transfer<'a, S: Semiring> {
 impl<S: Semiring> Transfer<'_, S> {
     /// Overwrites the start of `new` with the values of `parts`, one of each program.
     pub fn run(&self, parts: Vec<Part>, new: &mut [S::Value]) {
-        let (first, arch) = (parts[0].start, Arch::new());
+        let first = parts[0].start;
         let mut stack = vec![parts];
         while let Some(parts) = stack.pop() {
             let Part { start, len, .. } = parts[0];
             if len <= CHUNK {
                 let sums = &mut new[start - first..][..len];
-                arch.dispatch(Chunk { transfer: self, parts: &parts, sums });
+                let chunk = Chunk { transfer: self, parts: &parts, sums };
+                if S::HAS_LANES {
+                    Arch::new().dispatch(chunk)
+                } else {
+                    chunk.with_simd(Scalar::new())
+                }
             } else {
                 let var = parts[0].var(&self.programs[0]);
                 let halves = |(part, program): (&Part, _)| part.halves(program, var);

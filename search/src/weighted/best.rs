@@ -61,6 +61,8 @@ impl<S> Best<S> {
 impl<S: Semiring> Semiring for Best<S> {
     type Value = Scored<S::Value>;
 
+    const HAS_LANES: bool = S::HAS_LANES;
+
     #[inline(always)]
     fn zero(&self) -> Self::Value {
         Scored { score: NO_WAY, sum: self.inner.zero() }

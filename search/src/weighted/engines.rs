@@ -10,14 +10,14 @@ use rayon::prelude::*;
 
 use super::Sums;
 use super::best::{Best, Scored};
-use super::classes::Classes;
+use super::classes::{ByPlacement, Classes};
 use super::lanes::Lanes;
 use super::points::{Elements, Points};
 use super::polynomial::Polynomials;
 use crate::count::Method;
 use crate::determinant::Kasteleyn;
 use crate::frontier::Evaluator;
-use crate::{Control, Error, Problem, Result};
+use crate::{Control, Error, Problem, Result, dfs};
 
 /// The jobs of one frontier pass, if memory allows. They fill a 256-bit vector.
 pub(super) const LANES: usize = 8;
@@ -45,10 +45,10 @@ pub(super) fn sparse(
         Method::Frontier(index) => {
             Evaluator::new(index, &classes.of, control)?.total(&semiring, control)?
         }
-        _ => {
-            let index = crate::frontier::Index::best(problem, control)?;
-            Evaluator::new(&index, &classes.of, control)?.total(&semiring, control)?
+        Method::Dfs(options) => {
+            dfs::evaluate(problem, options, &ByPlacement(classes, &semiring), control)?.0
         }
+        _ => return Err(other_method()),
     };
     classes.check()?;
     let terms = best.sum.terms(classes.statistics);

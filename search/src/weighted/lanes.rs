@@ -55,6 +55,8 @@ impl<const N: usize> Lanes<N> {
 impl<const N: usize> Semiring for Lanes<N> {
     type Value = [u32; N];
 
+    const HAS_LANES: bool = true;
+
     #[inline(always)]
     fn zero(&self) -> [u32; N] {
         [0; N]

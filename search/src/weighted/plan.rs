@@ -1,5 +1,6 @@
 //! A weighted sum as units of work that can be done in any order, stored, and put together.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -14,7 +15,7 @@ use super::lanes::PRIME_LIMIT;
 use super::magnitude::Magnitudes;
 use super::points::{MOST_POINTS, Points, point_count};
 use super::span::{Span, Spans};
-use super::{Sums, engines, sums};
+use super::{Sums, assignment, engines, sums};
 use crate::count::Method;
 use crate::determinant::Kasteleyn;
 use crate::frontier::{Evaluator, Index};
@@ -75,13 +76,14 @@ impl Plan {
     /// For a problem with no tally. On the frontier engine it takes a pass, and one more for each
     /// statistic.
     pub fn new(problem: &Problem, method: &Method, control: &Control) -> Result<Self> {
+        let (problem, optimum) = &narrowed(problem, method, control)?;
         let classes = Classes::new(problem, control)?;
         let work = match method {
             Method::AreasDiffer => Work::Known(Sums::default()),
             Method::Dfs(_) => Work::Sparse,
             Method::Frontier(index) => on_frontier(problem, index, &classes, control)?,
             Method::Determinant(matrix) => {
-                on_determinant(problem, method, matrix, &classes, control)?
+                on_determinant(problem, *optimum, method, matrix, &classes, control)?
             }
         };
         Ok(Self(work))
@@ -108,6 +110,7 @@ impl Plan {
         done: &(dyn Fn(usize, Outcome) -> Result<()> + Sync),
     ) -> Result<()> {
         let Some(&last) = which.iter().max() else { return Ok(()) };
+        let (problem, _) = &narrowed(problem, method, control)?;
         let classes = Classes::new(problem, control)?;
         match &self.0 {
             _ if last >= self.units() => Err(damaged()),
@@ -234,9 +237,33 @@ fn is_set_of_bits(classes: &Classes, statistic: usize) -> bool {
     sizes.len() > 3 && sizes.windows(2).all(|pair| pair[1] / 2 >= pair[0])
 }
 
-/// A determinant cannot keep only the best ways, so the objective is one more axis.
+/// A determinant cannot keep only the best ways. On a bipartite graph it gets the problem with no
+/// objective in which all other tilings are worth nothing, and the optimum comes with that.
+fn narrowed<'a>(
+    problem: &'a Problem,
+    method: &Method,
+    control: &Control,
+) -> Result<(Cow<'a, Problem>, Option<i64>)> {
+    let Weights { factors, statistics, objective } = problem.weights();
+    if let (Method::Determinant(_), Some(scores)) = (method, objective)
+        && let Some(best) = assignment::best(problem, scores, 1, control)?
+        && let Ok(optimum) = best.optimum.try_into()
+    {
+        let factor = |(placement, &is_tight): (usize, &bool)| match factors {
+            Some(factors) if is_tight => factors.of(placement).clone(),
+            _ => BigInt::from(is_tight).into(),
+        };
+        let factors = Some(best.is_tight.iter().enumerate().map(factor).collect());
+        let weights = Weights { factors, statistics: statistics.clone(), objective: None };
+        return Ok((Cow::Owned(problem.with_weights(weights)), Some(optimum)));
+    }
+    Ok((Cow::Borrowed(problem), None))
+}
+
+/// Any objective that is left is one more axis.
 fn on_determinant(
     problem: &Problem,
+    mut optimum: Option<i64>,
     method: &Method,
     matrix: &Kasteleyn,
     classes: &Classes,
@@ -254,7 +281,6 @@ fn on_determinant(
             )));
         }
     }
-    let mut optimum = None;
     // The best tilings may cancel, or be worth nothing, and still they set the optimum.
     if weights.objective.is_some() && classes.worths.iter().any(|worth| !worth.factor.is_positive())
     {

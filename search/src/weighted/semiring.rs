@@ -8,6 +8,9 @@ pub trait Semiring: Sync {
     /// An element.
     type Value: Clone + Send + Sync + 'static;
 
+    /// Whether its arithmetic is worth compiling once for each set of vector instructions.
+    const HAS_LANES: bool = false;
+
     /// The sum over no tilings.
     fn zero(&self) -> Self::Value;
 

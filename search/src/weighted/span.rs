@@ -3,8 +3,8 @@
 use num_integer::Integer;
 use serde::{Deserialize, Serialize};
 
-use super::Semiring;
 use super::classes::Classes;
+use super::{Semiring, assignment};
 use crate::{Control, Error, Problem, Result};
 
 /// Every `step`th number from `least` to `most`. The step is 0 if there is only one.
@@ -29,28 +29,17 @@ impl Span {
         self.least.wrapping_add_unsigned(self.step * place as u64)
     }
 
-    /// A span that holds the total of `values` in every tiling, found with no search.
+    /// A span that holds the total of `values` in every tiling, found with no index.
     pub fn enclosing(problem: &Problem, values: &[i64], control: &Control) -> Result<Self> {
-        let (covers, cells) = (problem.covers(), problem.cell_count());
-        let _memory = control.reserve((64 * cells + 4 * covers.items().len()) as u64)?;
+        let entries = problem.covers().items().len();
+        let _memory = control.reserve((64 * problem.cell_count() + 4 * entries) as u64)?;
         let (offset, step) = residue_class(problem, values, control)?;
-        // Each cell has an equal share of the value of the placement that covers it.
-        let unit =
-            covers.iter().fold(1, |unit, cells| (cells.len() as i128).lcm(&unit).min(1 << 20));
-        let mut shares = vec![(i128::MAX, i128::MIN); cells];
-        for (cells, &value) in covers.iter().zip(values) {
-            let (value, size) = (i128::from(value) * unit, cells.len() as i128);
-            for &cell in cells {
-                let (least, most) = &mut shares[cell as usize];
-                *least = Integer::div_floor(&value, &size).min(*least);
-                *most = Integer::div_ceil(&value, &size).max(*most);
-            }
-        }
-        if shares.iter().any(|(least, most)| least > most) {
-            return Ok(Self::EMPTY);
-        }
-        let least = Integer::div_ceil(&shares.iter().map(|share| share.0).sum::<i128>(), &unit);
-        let most = Integer::div_floor(&shares.iter().map(|share| share.1).sum::<i128>(), &unit);
+        let extreme = |sign| assignment::best(problem, values, sign, control);
+        let ends = match extreme(-1)?.zip(extreme(1)?) {
+            Some((fewest, most)) => Some((-fewest.optimum, most.optimum)),
+            None => bounds_by_shares(problem, values),
+        };
+        let Some((least, most)) = ends else { return Ok(Self::EMPTY) };
         let (least, most) = match step {
             0 => (offset, offset),
             _ => {
@@ -62,6 +51,27 @@ impl Span {
             _ => Err(Error::input("a value of --by does not fit in 64 bits")),
         }
     }
+}
+
+/// Bounds on the total of `values` in a tiling, or `None` if some cell has no placement. Each cell
+/// has an equal share of the value of the placement that covers it.
+fn bounds_by_shares(problem: &Problem, values: &[i64]) -> Option<(i128, i128)> {
+    /// Shares are whole numbers of halves, which is exact for the determinant's placements.
+    const PARTS: i128 = 2;
+    let mut shares = vec![(i128::MAX, i128::MIN); problem.cell_count()];
+    for (cells, &value) in problem.covers().iter().zip(values) {
+        let (value, size) = (i128::from(value) * PARTS, cells.len() as i128);
+        for &cell in cells {
+            let (least, most) = &mut shares[cell as usize];
+            *least = Integer::div_floor(&value, &size).min(*least);
+            *most = Integer::div_ceil(&value, &size).max(*most);
+        }
+    }
+    let add = |sums: (i128, i128), (least, most)| {
+        (least <= most).then(|| (sums.0 + least, sums.1 + most))
+    };
+    let (least, most) = shares.into_iter().try_fold((0, 0), add)?;
+    Some((Integer::div_ceil(&least, &PARTS), Integer::div_floor(&most, &PARTS)))
 }
 
 /// An offset and a step such that the total of `values` in any tiling is the offset plus a multiple
