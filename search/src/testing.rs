@@ -18,7 +18,8 @@ impl Hints for Copied {
     }
 
     fn order(&self, _: &Problem, scan: Scan, _: &crate::Control) -> crate::Result<Option<Order>> {
-        let order = search::order::Order::new(&self.0, scan.name().parse().unwrap());
+        let (scan, control) = (scan.name().parse().unwrap(), search::Control::new(u64::MAX));
+        let order = search::order::Order::by(&self.0, scan, &control).unwrap();
         Ok(Some(Order { name: order.name, cells: order.cells, across: order.across }))
     }
 

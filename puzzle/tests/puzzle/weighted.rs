@@ -13,6 +13,7 @@ use tilecount_puzzle::Puzzle;
 use tilecount_search::count::Method;
 use tilecount_search::determinant::Kasteleyn;
 use tilecount_search::frontier::Index;
+use tilecount_search::order::{Order, Scan};
 use tilecount_search::problem::Weights;
 use tilecount_search::weighted::{self, Outcome, Plan, Sums};
 use tilecount_search::{Control, Error, Problem};
@@ -149,7 +150,7 @@ fn a_statistic_agrees_with_a_limit_on_a_board_that_takes_several_primes() {
 
 #[test]
 fn wide_layers_give_the_same_sum_in_any_memory() {
-    // Every tiling has as many monominoes as cells less twice its dominoes, so all get one factor.
+    // Every tiling has an even number of monominoes, so their signs cancel.
     let problem = named("18x3", "monomino,domino");
     let factor = |cells: &[u32]| ratio(if cells.len() == 1 { "-1" } else { "1" });
     let weights = Weights {
@@ -157,7 +158,7 @@ fn wide_layers_give_the_same_sum_in_any_memory() {
         ..Default::default()
     };
     let problem = problem.with_weights(weights);
-    let order = tilecount_search::order::Order::new(&problem, "columns".parse().unwrap());
+    let order = Order::by(&problem, Scan::Columns, &control()).unwrap();
     let index = Index::new(&problem, order, &control()).unwrap();
     let count = index.count(None, &control()).unwrap()[0].to_string();
     assert!(index.widest() > 2e5);

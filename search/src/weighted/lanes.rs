@@ -37,6 +37,8 @@ pub(super) struct Lanes<const N: usize> {
     primes: [u32; N],
     /// For each class, the values and the quotients of its [`Multiplier`]s.
     elements: Vec<[[u32; N]; 2]>,
+    #[cfg(target_arch = "x86_64")]
+    vectors: Option<avx2::V3>,
 }
 
 impl<const N: usize> Lanes<N> {
@@ -48,7 +50,12 @@ impl<const N: usize> Lanes<N> {
             [lanes.map(|lane| lane.value), lanes.map(|lane| lane.quotient)]
         };
         let elements = (0..jobs[0].1.len()).map(element).collect();
-        Self { primes: jobs.map(|(prime, _)| *prime as u32), elements }
+        Self {
+            primes: jobs.map(|(prime, _)| *prime as u32),
+            elements,
+            #[cfg(target_arch = "x86_64")]
+            vectors: avx2::V3::try_new(),
+        }
     }
 }
 
@@ -68,9 +75,13 @@ impl<const N: usize> Semiring for Lanes<N> {
 
     #[inline(always)]
     fn add_product(&self, sum: &mut [u32; N], class: Option<u32>, value: &[u32; N]) {
+        let element = class.map(|class| &self.elements[class as usize]);
+        #[cfg(target_arch = "x86_64")]
+        if let (8, Some(simd)) = (N, self.vectors) {
+            return avx2::add_product(simd, sum, element, value, &self.primes);
+        }
         let (mut term, mut total) = (*value, *sum);
-        if let Some(class) = class {
-            let [values, quotients] = &self.elements[class as usize];
+        if let Some([values, quotients]) = element {
             for (lane, term) in term.iter_mut().enumerate() {
                 let multiplier = Multiplier { value: values[lane], quotient: quotients[lane] };
                 *term = multiplier.times(*term, self.primes[lane]);
@@ -80,5 +91,43 @@ impl<const N: usize> Semiring for Lanes<N> {
             *total = reduced(total.wrapping_add(term[lane]), self.primes[lane]);
         }
         *sum = total;
+    }
+}
+
+/// The same for eight lanes. The compiler's own vector code for the products takes several times as
+/// long, since it spreads a run of states over the lanes.
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::__m256i;
+
+    use bytemuck::cast;
+    pub use pulp::x86::V3;
+
+    #[inline(always)]
+    pub fn add_product<const N: usize>(
+        V3 { avx2, .. }: V3,
+        sum: &mut [u32; N],
+        element: Option<&[[u32; N]; 2]>,
+        value: &[u32; N],
+        primes: &[u32; N],
+    ) {
+        let (mut term, primes) = (load(value), load(primes));
+        if let Some([values, quotients]) = element {
+            let odd_terms = avx2._mm256_srli_epi64::<32>(term);
+            let odd =
+                avx2._mm256_mul_epu32(odd_terms, avx2._mm256_srli_epi64::<32>(load(quotients)));
+            let even = avx2._mm256_srli_epi64::<32>(avx2._mm256_mul_epu32(term, load(quotients)));
+            let taken = avx2._mm256_mullo_epi32(avx2._mm256_blend_epi32::<0xaa>(even, odd), primes);
+            let rest = avx2._mm256_sub_epi32(avx2._mm256_mullo_epi32(term, load(values)), taken);
+            term = avx2._mm256_min_epu32(rest, avx2._mm256_sub_epi32(rest, primes));
+        }
+        let total = avx2._mm256_add_epi32(load(sum), term);
+        let total = avx2._mm256_min_epu32(total, avx2._mm256_sub_epi32(total, primes));
+        sum.copy_from_slice(&cast::<_, [u32; 8]>(total));
+    }
+
+    #[inline(always)]
+    fn load(lanes: &[u32]) -> __m256i {
+        cast(*lanes.first_chunk::<8>().expect("there are eight lanes"))
     }
 }

@@ -70,6 +70,7 @@ impl Points {
         distinct.dedup();
         let suits = |&prime: &u64| residues::is_prime(prime) && bases(&self.axes, prime).is_some();
         (1..=MOST_POINTS).contains(&point_count(&self.axes))
+            && !distinct.is_empty()
             && distinct.len() == self.primes.len()
             && self.primes.iter().all(suits)
     }
