@@ -79,6 +79,7 @@ impl Count {
     }
 }
 
+#[doc(hidden)]
 impl From<Merged> for Count {
     fn from(Merged { answer, tallies, legend, modulus }: Merged) -> Self {
         let stored = legend.and_then(|legend| serde_json::from_value(legend).ok());

@@ -51,6 +51,7 @@ pub struct Counting {
 
 impl Counting {
     /// The options that need no board, once they are found to make sense together.
+    #[doc(hidden)]
     pub fn options(&self) -> Result<Options> {
         fn choice<T: FromStr<Err = Error>>(name: Option<&str>) -> Result<Option<T>> {
             name.filter(|name| !name.eq_ignore_ascii_case("auto")).map(str::parse).transpose()

@@ -67,6 +67,8 @@ impl From<Region> for Opened {
     }
 }
 
+// The supported API has its own ways in, so these stay out of its documentation.
+#[doc(hidden)]
 impl Statement {
     /// Reads the board and makes the puzzle. What the board's reader had to say is lost.
     pub fn puzzle(&self, control: &Control) -> Result<Puzzle> {

@@ -37,16 +37,19 @@ pub struct Counted {
     pub stats: Stats,
 }
 
-/// What an engine did. These figures may change between releases.
+/// What an engine did, to be read by serialising it. These figures may change between releases.
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Stats {
     /// Nothing was recorded.
+    #[doc(hidden)]
     None {},
     /// The depth-first search's counters.
+    #[doc(hidden)]
     Dfs(dfs::Stats),
     /// The size of the index.
+    #[doc(hidden)]
     Frontier {
         /// Live states in all layers.
         states: u64,
@@ -56,6 +59,7 @@ pub enum Stats {
         index_nodes: usize,
     },
     /// The size of the numbers.
+    #[doc(hidden)]
     Determinant {
         /// The proven bound on the count's bits.
         bound_bits: u64,

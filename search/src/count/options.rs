@@ -13,6 +13,7 @@ use crate::{Control, Error, Problem, Result};
 /// A way to count. The three share no counting code, so their agreement is evidence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Engine {
     /// Depth-first search with a memo.
     Dfs,
