@@ -6,7 +6,7 @@ use tilecount_formats::read;
 use tilecount_puzzle::Puzzle;
 use tilecount_search::Control;
 use tilecount_search::count::{Engine, Options, count};
-use tilecount_search::dfs::{Rule, RuleSet};
+use tilecount_search::dfs::{Pruning, Rule};
 use tilecount_search::frontier::{Arithmetic, Index};
 use tilecount_search::order::{Order, Scan};
 
@@ -28,7 +28,10 @@ fn kernels(criterion: &mut Criterion, control: &Control) {
         [("100x14", "monomino,domino"), ("20x20", "monomino,domino"), ("20x10", "tetrominoes")]
     {
         let problem = problem(board, tiles);
-        let index = || Index::new(&problem, Order::new(&problem, Scan::Rows), control).unwrap();
+        let index = || {
+            Index::new(&problem, Order::by(&problem, Scan::Rows, control).unwrap(), control)
+                .unwrap()
+        };
         let built = index();
         group.throughput(Throughput::Elements(built.states() as u64));
         group.bench_function(format!("{board} {tiles}/index"), |b| b.iter(index));
@@ -64,7 +67,7 @@ fn rules(criterion: &mut Criterion, control: &Control) {
     for (board, tiles) in [("10x10", "domino"), ("12x12", "T4"), ("3x20", "pentominoes=1")] {
         let problem = problem(board, tiles);
         for rules in
-            [RuleSet::NONE].into_iter().chain(Rule::ALL.map(|rule| RuleSet::NONE.with(rule)))
+            [Pruning::NONE].into_iter().chain(Rule::ALL.map(|rule| Pruning::NONE.with(rule)))
         {
             let options = Options { rules: Some(rules), ..Options::default() };
             group.bench_function(format!("{board} {tiles}/{rules}"), |b| {

@@ -20,7 +20,7 @@ use tilecount_search::problem::{Budget, BudgetId, Builder, Use};
 use tilecount_search::{Control, Error, Problem, Result};
 
 use crate::axes::{Axes, Axis};
-use crate::cover::{Legend, Lowering};
+use crate::cover::{Legend, Lowering, hinted};
 use crate::hints::Positions;
 use crate::{Geometry, Rules};
 use fault_free::Lines;
@@ -88,7 +88,7 @@ pub(crate) fn cover(
     let (mut builder, mut legend) = Lowering::new(cover).finish(control)?;
     let tally = tally(&mut builder, &legend, rules)?;
     let axes = apply(&mut builder, &mut legend, rules, tally, control)?;
-    Ok(((builder.finish()?, axes), legend))
+    Ok(((hinted(builder.finish()?), axes), legend))
 }
 
 /// A single `--by` with no other weights is a counter in the state, which needs only one pass.

@@ -9,7 +9,7 @@ use tilecount_formats::read;
 use tilecount_puzzle::Puzzle;
 use tilecount_puzzle::Rules;
 use tilecount_search::count::{Counted, Engine, Options, count};
-use tilecount_search::dfs::{Rule, RuleSet};
+use tilecount_search::dfs::{Pruning, Rule};
 use tilecount_search::frontier::{Index, count_prefixes, explore};
 use tilecount_search::order::{Order, Scan};
 use tilecount_search::{Control, Error, determinant};
@@ -39,7 +39,7 @@ fn every_engine_order_and_rule_set_agrees_with_the_naive_counter() {
             ways.extend(SEARCHES.map(|engine| Options { scan, ..by(engine) }));
         }
         let some = Rule::ALL.into_iter().zip(0..).filter(|(_, bit)| seed >> bit & 1 == 1);
-        for rules in [RuleSet::NONE, RuleSet::ALL, some.map(|(rule, _)| rule).collect()] {
+        for rules in [Pruning::NONE, Pruning::ALL, some.map(|(rule, _)| rule).collect()] {
             ways.extend([false, true].map(|no_memo| Options {
                 rules: Some(rules),
                 no_memo,
@@ -218,7 +218,7 @@ fn one_pass_counts_every_length_of_a_strip() {
         };
         count_prefixes(
             &long,
-            Order::new(&long, Scan::Rows),
+            Order::by(&long, Scan::Rows, &control()).unwrap(),
             &prefixes,
             None,
             &control(),
@@ -252,8 +252,12 @@ fn ranks_give_each_tiling_once_and_occurrences_add_up() {
 #[test]
 fn exploring_weighs_every_state() {
     let problem = problem("2x2", "domino");
-    let explored =
-        explore(&problem, &Order::new(&problem, Scan::Rows), &[1, -10, -100, 1000], &control());
+    let explored = explore(
+        &problem,
+        &Order::by(&problem, Scan::Rows, &control()).unwrap(),
+        &[1, -10, -100, 1000],
+        &control(),
+    );
     let explored = explored.unwrap();
     // The start, two states after each of the first two cells, and one after each of the others.
     assert_eq!((explored.states, explored.balance), (7u32.into(), (-99, 891)));
@@ -262,7 +266,9 @@ fn exploring_weighs_every_state() {
 #[test]
 fn a_small_budget_changes_the_route_but_not_the_count() {
     let problem = problem("17x19", "monomino,domino");
-    let index = Index::new(&problem, Order::new(&problem, Scan::Columns), &control()).unwrap();
+    let index =
+        Index::new(&problem, Order::by(&problem, Scan::Columns, &control()).unwrap(), &control())
+            .unwrap();
     let layer = index.widest() as u64;
     let tight = Control::new(14 * layer);
     assert_eq!(index.count(None, &tight), index.count(None, &control()));

@@ -30,7 +30,7 @@ fn each_kind_of_problem_gets_the_engine_that_suits_it() {
 #[test]
 fn an_index_that_is_quickly_built_still_races_the_other_orders() {
     let problem = problem("15x15", "trominoes,monomino=0..1");
-    assert_eq!(Order::likely_best(&problem).name, "rows");
+    assert_eq!(Order::cheapest(&problem, &control()).unwrap().name, "rows");
     let method = choose(&problem);
     assert_eq!(method.order(), Some("diagonals"));
 }

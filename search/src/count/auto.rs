@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::{Engine, Method, Options, cost};
 use crate::determinant::Kasteleyn;
-use crate::frontier::Index;
+use crate::frontier::{Index, Selection};
 use crate::order::Order;
 use crate::problem::Budget;
 use crate::{Control, Error, Problem, Result, dfs};
@@ -107,16 +107,18 @@ pub(super) fn choose(
     {
         return Ok(Method::Determinant(Box::new(matrix)).into());
     }
-    let index = |work: u64| match Index::best_within(
-        problem,
-        candidates.clone(),
-        work.min(most_work),
-        control,
-    ) {
-        Ok(None) if work > most_work => Err(too_much_work()),
-        // The plan has too many moves.
-        Err(Error::Declined(_)) => Ok(None),
-        outcome => outcome,
+    let mut selection = Some(Selection::new(problem, candidates.clone()));
+    let mut index = |work: u64| {
+        let Some(open) = &mut selection else { return Ok(None) };
+        match open.advance(work.min(most_work), control) {
+            Ok(None) if work > most_work => Err(too_much_work()),
+            // The plan has too many moves.
+            Err(Error::Declined(_)) => {
+ selection = None;
+ Ok(None)
+ }
+            outcome => outcome,
+        }
     };
     // Counters, like dead ends, can make the index cost more than the search. A tally does not, since
     // it takes a search for each of its values.

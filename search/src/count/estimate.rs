@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::auto::{self, Choice};
 use super::cost::NODES_PER_SECOND;
 use super::{Answer, Engine, Method, Options, prepared, sum_terms};
-use crate::frontier::{Arithmetic, Route};
+use crate::frontier::{Arithmetic, Schedule};
 use crate::{Control, Problem, Result, dfs};
 
 /// A forecast. Times assume a current desktop processor.
@@ -89,15 +89,15 @@ fn estimate_term(problem: &Problem, options: &Options, control: &Control) -> Res
         (Method::Frontier(index), _) => {
             let available = control.available();
             let first = index.arithmetic_for(options.modulus.as_ref());
-            let (mut route, mut passes) = (Route::new(index, first, available), 1);
-            if route.check_memory(control).is_err() {
+            let (mut schedule, mut passes) = (Schedule::new(index, first, available), 1);
+            if schedule.check_memory(control).is_err() {
                 let primes = index.expected_primes(available);
-                route = Route::new(index, Arithmetic::Modulo(primes[0]), available);
+                schedule = Schedule::new(index, Arithmetic::Modulo(primes[0]), available);
                 passes += primes.len();
             }
             (estimate.states, estimate.widest_layer) = (Some(index.states()), Some(index.widest()));
-            estimate.memory_bytes = Some(route.memory + (control.budget() - available) as f64);
-            estimate.seconds = passes as f64 * route.seconds();
+            estimate.memory_bytes = Some(schedule.memory + (control.budget() - available) as f64);
+            estimate.seconds = passes as f64 * schedule.seconds();
         }
         (Method::Determinant(matrix), _) => estimate.seconds = matrix.seconds(),
     }

@@ -40,6 +40,6 @@ pub use explore::{Exploration, explore};
 pub use index::Index;
 pub use pass::Pass;
 pub(crate) use saved::SavedPass;
-pub use schedule::{Schedule, Schedule as Route};
+pub use schedule::Schedule;
 pub use selection::Selection;
 pub use totals::count_prefixes;

@@ -8,7 +8,6 @@
 mod checkpoint;
 mod divide;
 mod double_check;
-mod overhead;
 mod part;
 mod passes;
 mod record;
@@ -20,11 +19,10 @@ mod term;
 use std::path::Path;
 
 pub use double_check::recount;
-pub use overhead::claim_overhead;
 pub use part::{Merged, Merger, Part};
 pub use shard::Shard;
 
-use crate::count::{self, Answer, Counted, Engine, Options};
+use crate::count::{self, Answer, Engine, Options};
 use crate::{Control, Problem, Result};
 use runner::Runner;
 
@@ -92,52 +90,3 @@ pub fn part(
     Ok(Part::new(runner.record))
 }
 
-// The rest is to be removed.
-
-/// To be removed.
-#[derive(Clone, Debug)]
-pub struct Finished {
-    /// The count.
-    pub counted: Counted,
-    /// See [`Answer`].
-    pub spare_prime_agrees: bool,
-}
-
-/// To be removed.
-pub fn count(
-    problem: &Problem,
-    options: &Options,
-    checkpoint: &Path,
-    control: &Control,
-    listener: Listener,
-) -> Result<Finished> {
-    let answer = answer(
-        problem,
-        options,
-        &Store { checkpoint: Some(checkpoint), legend: None },
-        control,
-        listener,
-    )?;
-    Ok(Finished {
-        spare_prime_agrees: answer.spare_prime_agrees,
-        counted: answer.counted(problem, options.modulus.as_ref()),
-    })
-}
-
-/// To be removed.
-pub fn double_check(
-    problem: &Problem,
-    options: &Options,
-    first: &Counted,
-    control: &Control,
-) -> Result<String> {
-    let sums = count::plain_sums(first.by.clone(), problem.tally().is_some());
-    let first = Answer {
-        sums,
-        engine: first.engine,
-        order: first.order,
-        stats: first.stats.clone(),
-        spare_prime_agrees: false,
-    };
-    recount(problem, options, &first, control)
-}

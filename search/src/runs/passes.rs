@@ -7,7 +7,7 @@ use super::runner::Runner;
 use super::term::Decimal;
 use super::{Event, spare};
 use crate::count::Options;
-use crate::frontier::{Arithmetic, Index, Pass, Route};
+use crate::frontier::{Arithmetic, Index, Pass, Schedule};
 use crate::{Control, Error, Result};
 
 /// What a pass is for.
@@ -150,9 +150,9 @@ impl Runner<'_> {
                 "this version lays the saved layer out differently, so its pass starts again";
             (self.listener)(Event::Warning(text.into()));
         }
-        let route = Route::new(index, arithmetic, control.available());
-        route.check_memory(control)?;
-        Pass::new(index, route, control)
+        let schedule = Schedule::new(index, arithmetic, control.available());
+        schedule.check_memory(control)?;
+        Pass::new(index, schedule, control)
     }
 }
 
@@ -168,6 +168,6 @@ fn has_narrower_pass(unit: Unit, index: &Index, control: &Control) -> bool {
         Unit::Bound => false,
         Unit::Residue(prime) => Some(prime) > index.primes(0).next(),
     };
-    let narrow = Route::new(index, Arithmetic::UpperBound, control.available());
+    let narrow = Schedule::new(index, Arithmetic::UpperBound, control.available());
     is_wide && narrow.check_memory(control).is_ok()
 }
