@@ -114,9 +114,9 @@ pub(super) fn choose(
             Ok(None) if work > most_work => Err(too_much_work()),
             // The plan has too many moves.
             Err(Error::Declined(_)) => {
- selection = None;
- Ok(None)
- }
+                selection = None;
+                Ok(None)
+            }
             outcome => outcome,
         }
     };

@@ -89,4 +89,3 @@ pub fn part(
     runner.run(problem, options, control)?;
     Ok(Part::new(runner.record))
 }
-
