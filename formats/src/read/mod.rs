@@ -23,6 +23,7 @@ pub mod options;
 mod pbm;
 mod picture;
 mod piece_file;
+mod piece_lines;
 mod piece_pictures;
 mod pieces;
 mod runs;

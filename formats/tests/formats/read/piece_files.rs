@@ -56,6 +56,7 @@ fn pieces_keep_their_titles_and_letters() {
     assert_eq!(shown(pieces("Alpha\n##\n\nBeta\n##\n")), "Alpha+Beta=2 ##");
     refused(pieces("PIECES\nAA\n"), &["line 1", "could be a word"]);
     refused(pieces("ABA\nBBB\n"), &["line 1, column 1", "several"]);
+    refused(pieces("##\n\n# #\n"), &["line 3", "several"]);
     refused(pieces("#  #\n#  #\n"), &["--input picture", "--input spaced"]);
     refused(pieces("XX\n\nX\n\n###\n"), &["line 3", "name or a cell"]);
 }
@@ -143,6 +144,7 @@ fn marks_tell_poses_apart_and_must_match_the_board() {
     assert_eq!(read::pieces_named("domino", &tiles, &region), Ok(vec![0, 2]));
     assert_eq!(read::pieces_named("RG/G.", &tiles, &region), Ok(vec![1]));
     refused(with_pieces(file("RG\n"), "RB\n", coloured.clone()), &["line 1, column 2", "`B`"]);
+    refused(with_pieces(file("RG\n"), "RGZ\nG\n", coloured.clone()), &["line 1", "stray mark"]);
     refused(setup(file("0101\n1010\n"), coloured.clone()), &["--cell-chars"]);
     refused(setup("4x4", coloured), &["--coloured"]);
 }
