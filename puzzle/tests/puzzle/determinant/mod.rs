@@ -15,12 +15,10 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use tilecount_bitboard::{Cell, Orient, Region};
 use tilecount_formats::read;
-use tilecount_puzzle::Puzzle;
-use tilecount_puzzle::Rules;
-use tilecount_search::Problem;
+use tilecount_puzzle::{Puzzle, Rules};
 use tilecount_search::determinant::{self, Kasteleyn};
 use tilecount_search::problem::Builder;
-use tilecount_search::{Control, Error, residues};
+use tilecount_search::{Control, Error, Problem, residues};
 
 fn control() -> Control {
     Control::new(1 << 30)
@@ -185,15 +183,19 @@ fn limits_on_all_dominoes_and_a_single_direction_are_obeyed() {
 fn it_says_why_it_cannot_do_a_problem() {
     let region = read::board("4x4").unwrap();
     let tiles = read::tiles("domino", Orient::Free, &region).unwrap();
-    let ruled = |rules| Puzzle::with_rules(&region, &tiles, &rules, &control()).unwrap();
+    let ruled = |set: fn(&mut Rules)| {
+        let mut rules = Rules::default();
+        set(&mut rules);
+        Puzzle::with_rules(&region, &tiles, &rules, &control()).unwrap()
+    };
     for (problem, cause) in [
         (board("3x3x2"), "solid"),
         (tiled(&region, "domino,#.#", Orient::Free), "planar"),
         (tiled(&region, "domino,monomino", Orient::Free), "one face"),
         (tiled(&region, "domino,L3", Orient::Free), "dominoes alone"),
         (tiled(&region, "1x2=2,2x1", Orient::Fixed), "copies"),
-        (ruled(Rules { tatami: true, ..Rules::default() }), "tatami"),
-        (ruled(Rules { by: vec!["domino".into()], ..Rules::default() }), "numbers of a tile"),
+        (ruled(|rules| rules.tatami = true), "tatami"),
+        (ruled(|rules| rules.by = vec!["domino".into()]), "numbers of a tile"),
     ] {
         let refusal = Kasteleyn::new(&problem, &control()).err().unwrap();
         assert!(
