@@ -11,8 +11,11 @@
 //! | give each edge its sign | `orientation` |
 //! | order the elimination | `separator`, `dissection`, `matrix` |
 //! | eliminate, modulo a prime in each vector lane | `field`, `front`, `elimination`, `passes` |
-//! | probabilities and samples | `inverse`, `minor`, `sampling` |
+//! | count the matchings that hold each edge | `inverse` |
+//! | draw a matching at random | `sampling`, `choices`, `conditional`, `minor` |
 
+mod choices;
+mod conditional;
 mod dissection;
 mod elimination;
 mod field;
