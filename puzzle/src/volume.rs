@@ -2,15 +2,7 @@
 //!
 //! A *flip* lays the two dominoes of a 2x2 square, or the three lozenges of a hexagon, the other
 //! way. It adds or removes one cube under the tiling's height function, and on a board without holes
-//! flips lead from any tiling to any other (Thurston). So the volume is a sum over the tiles:
-//!
-//! ```
-//! use tilecount_puzzle::{Puzzle, search::Control, volume::Volume};
-//!
-//! let volume = Volume::new(&Puzzle::named("aztec:2", "domino")?, &Control::default())?;
-//! assert_eq!(volume.greatest, 5);
-//! # Ok::<(), tilecount_puzzle::search::Error>(())
-//! ```
+//! flips lead from any tiling to any other (Thurston). The volume is a sum over the tiles.
 
 use tilecount_bitboard::{Cell, Grid, Lattice};
 use tilecount_search::matching::{self, NONE};
@@ -26,8 +18,6 @@ pub struct Volume {
     pub values: Vec<i64>,
     /// The sum over the lowest tiling, or 0 if there is no tiling. Limits and rules are ignored.
     pub offset: i64,
-    /// The volume of the highest tiling.
-    pub greatest: i64,
 }
 
 impl Volume {
@@ -59,12 +49,9 @@ impl Volume {
         let value = |cells: &[CellId]| value(geometry, [0, 1].map(|end| cells[end] as usize));
         let values: Vec<i64> = puzzle.covers().iter().map(value).collect();
         let tiling = matching::maximum(puzzle, control)?;
-        if 2 * tiling.len() < puzzle.cell_count() {
-            return Ok(Self { values, offset: 0, greatest: 0 });
-        }
-        let extreme = |direction| extreme_sum(&tiling, &flips, &values, direction, control);
-        let (offset, highest) = (extreme(-1)?, extreme(1)?);
-        Ok(Self { values, offset, greatest: highest - offset })
+        let is_tiling = 2 * tiling.len() == puzzle.cell_count();
+        let offset = if is_tiling { lowest_sum(&tiling, &flips, &values, control)? } else { 0 };
+        Ok(Self { values, offset })
     }
 }
 
@@ -117,12 +104,11 @@ fn ring(lattice: Lattice, first: Cell, side: usize) -> impl Iterator<Item = (Cel
     })
 }
 
-/// The sum over `tiling`, after flipping it up (1) or down (−1) until it goes no further.
-fn extreme_sum(
+/// The sum over `tiling`, after flipping it down until it goes no further.
+fn lowest_sum(
     tiling: &[PlacementId],
     flips: &Lists<PlacementId>,
     values: &[i64],
-    direction: i64,
     control: &Control,
 ) -> Result<i64> {
     let mut is_laid = vec![false; values.len()];
@@ -135,9 +121,9 @@ fn extreme_sum(
             let laid = ring.iter().filter(|&&placement| is_laid[placement as usize]).count();
             let gain =
                 |&p: &PlacementId| values[p as usize] * if is_laid[p as usize] { -1 } else { 1 };
-            if 2 * laid == ring.len() && ring.iter().map(gain).sum::<i64>() == direction {
+            if 2 * laid == ring.len() && ring.iter().map(gain).sum::<i64>() == -1 {
                 ring.iter().for_each(|&placement| is_laid[placement as usize] ^= true);
-                sum += direction;
+                sum -= 1;
             }
         }
         if sum == before {

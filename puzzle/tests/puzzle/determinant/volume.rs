@@ -35,7 +35,6 @@ fn a_tilings_volume_is_its_distance_in_flips_from_the_lowest() {
             assert!(steps.iter().all(|step| step.abs() == 1));
             assert!(if index == 0 { *height == 0 } else { steps.contains(&-1) });
         }
-        assert_eq!(all.last().map_or(0, |highest| highest.0), volume.greatest);
         checked += usize::from(all.len() > 3);
     }
     assert!(checked >= 15, "{checked}");
