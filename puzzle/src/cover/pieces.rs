@@ -47,12 +47,18 @@ pub(super) fn find(cover: &Cover, control: &Control) -> Result<Vec<bool>> {
         met.drain(..).for_each(|other| shared[other] = 0);
     }
     candidates.sort_unstable();
-    for (_, item) in candidates {
-        is_piece[item] = partners(item).all(|other| !is_piece[other]);
-    }
-    let is_complete = (0..options.len()).all(|option| once(option).any(|item| is_piece[item]));
-    if !is_complete && is_piece.iter().filter(|&&is_piece| is_piece).count() <= MOST_FALSE_PIECES {
+    // Pieces of two cells, like Langford's numbers, spread less than the cells do. That end of the
+    // list also holds the corners of a board, so it is trusted only if it gives every option a piece.
+    for most_false in [MOST_FALSE_PIECES, usize::MAX] {
+        for &(_, item) in &candidates {
+            is_piece[item] = partners(item).all(|other| !is_piece[other]);
+        }
+        let is_complete = (0..options.len()).all(|option| once(option).any(|item| is_piece[item]));
+        if is_complete || is_piece.iter().filter(|&&is_piece| is_piece).count() > most_false {
+            break;
+        }
         is_piece.fill(false);
+        candidates.reverse();
     }
     Ok(is_piece)
 }

@@ -52,7 +52,11 @@ impl<'a> Structure<'a> {
     pub fn order(&self, scan: Scan) -> Result<Order> {
         let (len, control) = (self.is_hub.len(), self.control);
         let sweep = Sweep { neighbours: &self.neighbours, control };
-        let bearing = |_, _, next: usize| self.lateral[next];
+        let bearing = |_, _, next: usize| match scan {
+            // On a rectangle this measures the way along the side.
+            Scan::FromSide => i64::from(self.from_side[next]) - i64::from(self.from_end[next]),
+            _ => self.lateral[next],
+        };
         let mut order = match scan {
             Scan::FromSide => sweep.follow(scan, &self.from_side, false, &bearing)?,
             _ => sweep.follow(scan, &self.from_end, scan == Scan::Spectral, &bearing)?,

@@ -19,8 +19,8 @@ pub(super) const BYTES_PER_CELL: u64 = 80;
 /// The distance of a cell that no wave has reached.
 pub(super) const UNREACHED: u32 = u32::MAX;
 
-/// Orders the cells that a step can lead to from left to right. It is given the cell before, if there
-/// is one, the cell itself, and the next.
+/// How far to the left a step leads. It is given the cell before, if there is one, the cell itself,
+/// and the next. For a step that stays on the spot it may say how far to the left that cell lies.
 pub type Bearing<'a> = &'a dyn Fn(Option<usize>, usize, usize) -> i64;
 
 /// A graph to be swept, and the limits on doing so.
@@ -85,8 +85,9 @@ impl Sweep<'_> {
         }
         // The bits of floats that are not negative sort as the floats do.
         let key = |cell: usize| (stretch[cell], height[cell].to_bits());
-        let across =
-            self.ranks_along_front(&sorted_by(len, key, self.control)?, &height, bearing)?;
+        let leftness = |cell| Reverse(bearing(None, cell, cell));
+        let rough = sorted_by(len, |cell| (key(cell), leftness(cell)), self.control)?;
+        let across = self.ranks_along_front(&rough, &height, bearing)?;
         let cells = sorted_by(len, |cell| (key(cell), across[cell]), self.control)?;
         Ok(Order { name: scan.name(), cells, across })
     }
