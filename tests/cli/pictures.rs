@@ -125,7 +125,8 @@ fn lozenges_come_in_three_shades_and_as_neighbours_in_a_pipe() {
     let solved = run_in(folder.path(), "solve hexagon:3 --tiles lozenge --random --seed 1 --svg s");
     let page = std::fs::read_to_string(folder.path().join("s")).unwrap();
     assert_eq!(page.matches("z\" fill=").count(), 3);
-    let spaced: String = solved.answer().chars().flat_map(|letter| [letter, ' ']).collect();
+    let spaced: String =
+        solved.stdout.replace(' ', ".").chars().flat_map(|letter| [letter, ' ']).collect();
     let mut tiles = tiles(&spaced);
     tiles.remove(".");
     assert!(tiles.len() == 27 && tiles.values().all(|cells| is_domino(cells)), "{solved:?}");

@@ -192,7 +192,11 @@ impl Panel<'_> {
 
     fn inscribe_cells(&self, panel: &mut Group) {
         let picture = self.picture;
-        let room = if self.grid() == Grid::Triangular { 0.62 } else { 1.0 };
+        let room = match self.grid() {
+            Grid::Square => 1.0,
+            Grid::Triangular => 0.6,
+            Grid::Hexagonal => 0.85,
+        };
         for (is_on_cell, colour) in [(true, INK), (false, GREY)] {
             let places = picture.places(self.layer);
             let texts: Vec<_> = places

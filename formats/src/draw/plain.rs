@@ -7,7 +7,8 @@ use tilecount_bitboard::{Cell, Grid};
 use super::picture::Picture;
 
 /// Each word is a cell's text, step or tile; else `#` for a cell and `.` for none. Triangles and
-/// hexagons with words of one character stand as they do in the picture of a board.
+/// hexagons with words of one character stand as they do in the picture of a board, with no
+/// dots around them.
 pub(super) fn draw(picture: &Picture) -> String {
     let (region, lattice) = (picture.region, picture.lattice());
     let size = region.size();
@@ -31,11 +32,21 @@ pub(super) fn draw(picture: &Picture) -> String {
         for row in 0..size.rows as i32 {
             let mut written = 0;
             let places = (0..size.columns as i32).map(|column| Cell { layer, row, column });
-            for cell in places.filter(|&place| lattice.holds(place)) {
+            let mut places: Vec<Cell> = places.filter(|&place| lattice.holds(place)).collect();
+            let is_shown = |&cell: &Cell| region.contains(cell) || picture.label(cell).is_some();
+            // An empty row keeps its dots, since a blank line parts one picture from the next.
+            if lattice.grid() != Grid::Square
+                && let Some(last) = places.iter().rposition(is_shown)
+            {
+                places.truncate(last + 1);
+                places.drain(..places.iter().take_while(|cell| !is_shown(cell)).count());
+            }
+            for cell in places {
                 let label = picture.label(cell);
                 let word = label.as_deref().unwrap_or_else(|| bare(cell));
                 let end = cell.column as usize * pitch + width;
-                let _ = write!(out, "{word:>0$}", end - written);
+                out.extend(std::iter::repeat_n(' ', end - written - word.chars().count()));
+                out.push_str(word);
                 written = end;
             }
             out.push('\n');

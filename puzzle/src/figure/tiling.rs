@@ -49,6 +49,10 @@ fn paint(geometry: &Geometry, label: Label, tile: usize) -> Paint {
             2 * label.pose as usize + (label.origin.row + label.origin.column) as usize % 2
         }
         ([_], ..) => label.pose as usize,
+        // Stones and bones are known by their directions.
+        ([first, _], Grid::Hexagonal, _) if first.poses.len() <= 6 => {
+            label.piece as usize * first.poses.len() + label.pose as usize
+        }
         _ => label.piece as usize,
     })
 }
