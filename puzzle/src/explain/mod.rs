@@ -16,7 +16,7 @@ mod system;
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
-use strum::{IntoStaticStr, VariantArray};
+use strum::IntoStaticStr;
 use tilecount_search::{Control, Error, Result};
 
 use crate::Puzzle;
@@ -31,9 +31,8 @@ pub use report::Report;
 #[serde(default, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct ExplainOptions {
-    /// Use this argument alone [default: the simplest that works]
+    /// Use this argument alone, not the simplest that works
     #[cfg_attr(feature = "clap", arg(long, ignore_case = true))]
-    #[allow(rustdoc::broken_intra_doc_links)]
     pub method: Option<Method>,
     /// A colouring of your own to try first, such as '(r+2*c) % 3'
     #[cfg_attr(feature = "clap", arg(long, value_name = "EXPRESSION", allow_hyphen_values = true))]
@@ -41,9 +40,7 @@ pub struct ExplainOptions {
 }
 
 /// A kind of argument.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -74,7 +71,10 @@ pub enum Method {
 impl Method {
     /// Every method.
     #[doc(hidden)]
-    pub const ALL: [Self; 10] = *Self::VARIANTS.first_chunk().expect("there are ten");
+    pub const ALL: [Self; 10] = {
+        use Method::*;
+        [Area, Colouring, Weights, Modular, Hall, Winograd, Boundary, Height, Gomory, Search]
+    };
 
     /// What `--method` calls it.
     pub fn name(self) -> &'static str {

@@ -223,7 +223,7 @@ mod tests {
     fn the_observed_balance_notices_a_colouring_that_dominoes_do_not_balance() {
         let board = tilecount_formats::read::board("2x4").unwrap();
         let puzzle = Target::new(&board).unwrap().puzzle(&Control::new(u64::MAX)).unwrap();
-        let order = Order::likely_best(&puzzle);
+        let order = Order::cheapest(&puzzle, &Control::new(u64::MAX)).unwrap();
         let settings = Settings { use_memo: true, most_states: u64::MAX, is_light: |_| true };
         let found = search(&puzzle, &order, &settings, &Control::new(1 << 20)).unwrap().unwrap();
         assert_eq!(found.balance, Balance { least: 0, most: 8 });
@@ -235,7 +235,7 @@ mod tests {
         let board = tilecount_formats::read::picture(&blocks).unwrap();
         let puzzle = Target::new(&board).unwrap().puzzle(&Control::new(u64::MAX)).unwrap();
         // A corner of each block, then the odd strip, which is a dead end, then the rest.
-        let mut order = Order::likely_best(&puzzle);
+        let mut order = Order::cheapest(&puzzle, &Control::new(u64::MAX)).unwrap();
         order.cells.sort_by_key(|&id| match puzzle.cells()[id as usize] {
             Cell { row: 0, column, .. } if column % 3 == 0 => (0, id),
             Cell { row: 3, .. } => (1, id),

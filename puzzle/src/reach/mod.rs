@@ -93,8 +93,7 @@ pub fn search(target: &Target, engine: Engine, control: &Control) -> Result<Repo
     const BYTES_PER_SQUARE: u64 = 100;
     let _memory = control.reserve(BYTES_PER_SQUARE * target.region.area() as u64)?;
     let puzzle = target.puzzle(control)?;
-    let order = Order::likely_best(&puzzle);
-    control.check()?;
+    let order = Order::cheapest(&puzzle, control)?;
     let as_run = |tiling: Option<Vec<_>>| tiling.map(|tiling| target::dominoes(&puzzle, &tiling));
     if engine != Engine::Frontier {
         let settings = canonical::Settings {

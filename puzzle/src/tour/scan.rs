@@ -46,8 +46,7 @@ impl Scan {
             [order::Scan::Rows, order::Scan::Columns, order::Scan::Layers, order::Scan::Arms];
         let mut best: Option<((f64, usize), Order)> = None;
         for scan in scans {
-            control.check()?;
-            let order = Order::new(board, scan);
+            let order = Order::by(board, scan, control)?;
             let rating = rate(board, &edges, &order);
             if best.as_ref().is_none_or(|(least, _)| rating.0 < least.0) {
                 best = Some((rating, order));

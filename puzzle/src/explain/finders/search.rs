@@ -53,7 +53,7 @@ fn search(case: &Case) -> Result<Searched> {
         if let Some(tiling) = tilings::guess(puzzle, control)? {
             return Ok(Ok(tiling));
         }
-        let explored = frontier::explore(puzzle, &Order::likely_best(puzzle), &[], control)?;
+        let explored = frontier::explore(puzzle, &Order::cheapest(puzzle, control)?, &[], control)?;
         return Ok(explored.tiling.ok_or(explored.states));
     }
     if let Some(tiling) = tilings::find(puzzle, control)? {
