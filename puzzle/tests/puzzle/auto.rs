@@ -1,5 +1,6 @@
 //! The choice of an engine.
 
+use tilecount_puzzle::{Puzzle, Statement};
 use tilecount_search::Problem;
 use tilecount_search::count::{Engine, Method, Options, count, estimate};
 use tilecount_search::order::Order;
@@ -35,25 +36,27 @@ fn an_index_that_is_quickly_built_still_races_the_other_orders() {
     assert_eq!(method.order(), Some("diagonals"));
 }
 
-#[test]
-fn a_sample_that_dies_out_early_does_not_commit_the_count_to_the_search() {
-    let mut statement = tilecount_puzzle::Statement::default();
+fn tatami_square() -> Puzzle {
+    let mut statement = Statement::default();
     statement.board = "20x20".into();
     (statement.tiles.tiles, statement.rules.tatami) = (Some("monomino,domino".into()), true);
-    let counted =
-        count(&statement.puzzle(&control()).unwrap(), &Default::default(), &control()).unwrap();
+    statement.puzzle(&control()).unwrap()
+}
+
+#[test]
+fn a_sample_that_dies_out_early_does_not_commit_the_count_to_the_search() {
+    let counted = count(&tatami_square(), &Default::default(), &control()).unwrap();
     // Erickson, Ruskey, Schurch and Woodcock: 2^(n-1) (3n - 4) + 2 on a square of side n.
     assert_eq!((counted.engine, counted.total), (Some(Engine::Frontier), 29_360_130u32.into()));
 }
 
 #[test]
-fn an_estimate_covers_the_terms_of_the_symmetries() {
-    let board = problem("4x4", "domino");
-    let mut options = Options { engine: Some(Engine::Frontier), ..Options::default() };
-    let memory =
-        |options: &Options| estimate(&board, options, &control()).unwrap().memory_bytes.unwrap();
-    let plain = memory(&options);
-    options.distinct = true;
-    // A term is held beside the whole problem.
-    assert!(memory(&options) > plain);
+fn an_estimate_says_when_it_cannot_tell() {
+    for (engine, is_lower_bound) in [(Engine::Dfs, true), (Engine::Frontier, false)] {
+        let options = Options { engine: Some(engine), ..Options::default() };
+        assert_eq!(
+            estimate(&tatami_square(), &options, &control()).unwrap().is_lower_bound,
+            is_lower_bound
+        );
+    }
 }

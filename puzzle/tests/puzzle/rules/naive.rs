@@ -128,6 +128,10 @@ impl Case {
             };
             (0..size.volume()).map(mark).collect()
         };
+        let named = |cell: &Cell| match self.region.surface() {
+            Surface::Space => format!("{},{},{}", cell.row, cell.column, cell.layer),
+            _ => cell.to_string(),
+        };
         let mut rules = Rules::default();
         rules.tatami = self.tatami;
         rules.fault_free = self
@@ -135,7 +139,7 @@ impl Case {
             .as_ref()
             .map(|axes| if axes.len() == 1 { "rows" } else { "all" }.into());
         rules.given = self.given.as_ref().map(picture);
-        rules.optional = self.optional.iter().map(Cell::to_string).collect();
+        rules.optional = self.optional.iter().map(named).collect();
         rules.total = Vec::from_iter(
             self.total.map(|(what, least, most)| format!("{}={least}..{most}", text(what))),
         );
