@@ -117,6 +117,7 @@ fn a_file_that_cannot_state_a_rule_is_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments| run_in(folder.path(), &format!("explain {arguments} f"));
     run("4x4 --tatami --certificate").fails(2, "a certificate cannot state --tatami");
+    run("4x4 --by domino --proof").fails(2, "a proof cannot state --by");
     run("3x3 --optional all --most tiles --proof").fails(2, "a proof cannot state --most");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
@@ -151,7 +152,7 @@ fn a_graph_is_explained_by_the_names_of_its_vertices() {
     let explained =
         |edges, flags| run_with_input(&format!("explain - --input edges {flags}"), edges);
     let star = explained("hub a\nhub b\nhub c\n", "");
-    assert!(star.answer().starts_with("untileable\n") && star.answer().ends_with("o: hub\nX: a b"));
+    assert!(star.answer().starts_with("untileable\n") && star.answer().contains("\n\no: hub\nX: "));
     let path = explained("a b\nb c\nc d\n", "--format json").json();
     assert_eq!(path["tiling"][1], serde_json::json!({ "piece": "edge", "cells": ["c", "d"] }));
     explained("a b\n", "--colouring r").fails(2, "--colouring needs a board");

@@ -66,6 +66,8 @@ fn refuse_unstated(puzzle: &Puzzle) -> Result<()> {
     let has_colours = |budget: &Budget| budget.kind == BudgetKind::Shared && budget.max > 1;
     if puzzle.weights().objective.is_some() {
         Err(Error::input("a proof cannot state --most or --fewest"))
+    } else if puzzle.tally().is_some() {
+        Err(Error::input("a proof cannot state --by"))
     } else if puzzle.budgets().iter().any(has_colours) {
         Err(Error::input("a proof cannot state items with colours"))
     } else {

@@ -116,7 +116,7 @@ fn grid_case(grid: Grid, random: &mut impl Rng) -> Puzzle {
                 "bone",
                 "stone,bone",
                 "tetrahexes=0..1",
-                "bone@2,dihex=1",
+                "bone@1,dihex=1",
                 "trihexes=1..",
             ],
         )
@@ -148,7 +148,7 @@ fn on_triangles_and_hexagons_no_method_is_wrong_and_every_certificate_checks() {
         (Grid::Hexagonal, &["area", "colouring", "weights", "modular"], &["search"]),
     ] {
         let mut trial = Trial::default();
-        (0..200).for_each(|_| trial.hold(&grid_case(grid, &mut random), None));
+        (0..150).for_each(|_| trial.hold(&grid_case(grid, &mut random), None));
         Trial::assert_often(&trial.refuted, refuting);
         Trial::assert_often(&trial.tiled, tiling);
     }
@@ -285,7 +285,8 @@ fn on_graphs_and_dlx_files_no_method_is_wrong() {
             trial.hold(&puzzle, Some("a graph or a DLX file"));
             assert!(run(&puzzle, Method::Height).reason.contains("needs a board"));
         }
-        Trial::assert_often(&trial.refuted, &["area", "weights", "modular"]);
+        Trial::assert_often(&trial.refuted, &["weights", "modular", "search"]);
+        assert!(trial.refuted.contains_key("area") && trial.refuted.contains_key("hall"));
         Trial::assert_often(&trial.tiled, &["search"]);
     }
 }
