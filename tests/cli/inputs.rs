@@ -100,5 +100,5 @@ fn the_options_that_shape_a_board_reach_a_count() {
     }
     run("count hexagon:3").fails(2, "--grid triangular or --grid hexagonal");
     assert!(on_samples("count hexagon.vax --distinct").stderr.contains("symmetries of the square"));
-    assert_eq!(on_samples("count 2x3 --tiles @pieces.txt --by corner").answer(), "0 1\n2 2");
+    assert_eq!(on_samples("count 2x3 --tiles @pieces.txt --by corner").answer(), "0 1\n1 0\n2 2");
 }
