@@ -182,7 +182,7 @@ pub fn wrong_cut(
     let Some(rule) = &options.user_rule else { return Ok(None) };
     let strategy = Strategy::new(problem, options, control)?;
     let (roots, _) = strategy.roots(problem, control)?;
-    audit::Audit { roots: &roots, rule: &**rule }.run_on(problem, &roots, &strategy, control)
+    audit::Audit { roots: &roots, rule: &**rule }.run_wide(problem, &roots, &strategy, control)
 }
 
 /// Shows `visit` each tiling once, until it breaks off.

@@ -37,6 +37,17 @@ pub(super) trait Job: Sized {
         };
         run(self, &layout, strategy, control)
     }
+
+    /// The same at the one width that fits any layout, for work that is not worth compiling for each.
+    fn run_wide(
+        self,
+        problem: &Problem,
+        roots: &[Subtree],
+        strategy: &Strategy,
+        control: &Control,
+    ) -> Result<Self::Output> {
+        run_as::<Self, Wide, Wide>(self, &strategy.layout(problem, roots, control)?, strategy, control)
+    }
 }
 
 fn run_as<J: Job, C: Bits, U: Bits>(

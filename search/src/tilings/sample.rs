@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use super::Tiling;
 use super::population::{Engine, Listed, Population, Purpose};
 use crate::determinant::Kasteleyn;
-use crate::frontier::Index;
 use crate::{Control, Error, Problem, Result, weighted};
 
 /// `how_many` independent tilings, or none if there is none. They depend on the seed, and not on the
@@ -30,36 +29,21 @@ pub fn sample(
         return Ok(Vec::new());
     };
     let problem = population.problem();
+    let is_plain = problem.weights().is_plain();
     let mut rank = |limit: &BigUint| below(limit, random);
     let mut tilings = match &population.engine {
-        Engine::Frontier(index) => unrank(index, problem, &mut rank, how_many, control)?,
+        Engine::Frontier(index) if is_plain => index.sample(&mut rank, how_many, control)?,
+        Engine::Frontier(index) => weighted::sample(index, problem, &mut rank, how_many, control)?,
         Engine::Listed(listed) => from_list(listed, problem, random, how_many, control)?,
         Engine::Determinant(matrix) => from_matrix(matrix, problem, random, how_many, control)?,
     };
+    tilings.iter_mut().for_each(|tiling| tiling.sort_unstable());
     if tilings.len() < how_many {
         population.check_is_empty(control)?;
     }
     if let Some(level) = &population.level {
         tilings = tilings.into_iter().map(|tiling| level.in_parent(tiling)).collect();
     }
-    Ok(tilings)
-}
-
-/// The tilings of an index at the ranks that `rank` gives, each below its argument. A tiling has as
-/// many ranks as its weight.
-pub(super) fn unrank(
-    index: &Index,
-    problem: &Problem,
-    rank: &mut dyn FnMut(&BigUint) -> BigUint,
-    how_many: usize,
-    control: &Control,
-) -> Result<Vec<Tiling>> {
-    let mut tilings = if problem.weights().is_plain() {
-        index.sample(rank, how_many, control)?
-    } else {
-        weighted::sample(index, problem, rank, how_many, control)?
-    };
-    tilings.iter_mut().for_each(|tiling| tiling.sort_unstable());
     Ok(tilings)
 }
 

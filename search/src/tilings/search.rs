@@ -9,11 +9,10 @@ use num_bigint::BigUint;
 
 use super::Tiling;
 use super::guess::{self, Effort, Guesser};
-use super::sample::unrank;
 use crate::dfs::{self, Step};
 use crate::frontier::Index;
 use crate::order::Order;
-use crate::{Control, Error, Problem, Reservation, Result};
+use crate::{Control, Error, Problem, Reservation, Result, weighted};
 
 /// The steps of the search's first turn, a few milliseconds. A large board gets four for each cell.
 const FIRST_TURN: u64 = 1 << 16;
@@ -213,7 +212,12 @@ impl Ranks {
             end += u64::from(*total > end.into());
             BigUint::from(end.saturating_sub(1))
         };
-        let mut batch = unrank(&self.index, problem, &mut rank, size as usize, control)?;
+        // A problem with an objective comes here without its factors, so each tiling has one rank.
+        let mut batch = match problem.weights().objective {
+            None => self.index.sample(&mut rank, size as usize, control)?,
+            Some(_) => weighted::sample(&self.index, problem, &mut rank, size as usize, control)?,
+        };
+        batch.iter_mut().for_each(|tiling| tiling.sort_unstable());
         batch.truncate((end - self.next) as usize);
         batch.reverse();
         (self.is_last_batch, self.batch, self.next) = (end - self.next < size, batch, end);
