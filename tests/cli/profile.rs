@@ -72,7 +72,7 @@ fn a_rules_error_stops_the_profile() {
 
 #[test]
 fn a_colouring_reaches_the_strategies_with_the_parity_rule() {
-    let arguments = "profile 12x15 --tiles 1x10 --colouring '(r+c) % 10' --repeat 1 --format json";
+    let arguments = "profile 12x15 --tiles 1x9 --colouring '(r+c) % 9' --repeat 1 --format json";
     for strategy in run(arguments).json()["strategies"].as_array().unwrap() {
         let is_coloured = strategy["flags"].as_str().unwrap().contains("--colouring");
         assert_eq!(strategy["stats"]["nodes"] == 0, is_coloured, "{strategy}");

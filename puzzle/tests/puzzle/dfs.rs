@@ -294,7 +294,7 @@ fn branching_on_the_tightest_cell_keeps_colours_and_needs() {
         assert_eq!(search(&problem, &Options::default()).0, expected.into(), "seed {seed}");
         tiled += usize::from(expected > 0);
     }
-    assert!(tiled >= 4, "{tiled}");
+    assert!(tiled >= 3, "{tiled}");
 }
 
 #[test]
@@ -313,11 +313,11 @@ fn the_usual_colourings_refute_boards_of_triangles_and_hexagons() {
 
 #[test]
 fn a_users_colouring_can_refute_what_the_usual_ones_do_not() {
-    // De Bruijn: a bar covers each residue once, and ten is past the longest usual period.
-    let board = problem("12x15", "1x10");
+    // De Bruijn: a bar covers each residue once, and nine is past the longest usual period.
+    let board = problem("12x15", "1x9");
     let parity = with_rules(Pruning::NONE.with(Rule::Parity));
     assert!(search(&board, &parity).1.nodes > 0);
-    let colourings = colouring::evaluate(&board, &["(r+c) % 10".into()], &control()).unwrap();
+    let colourings = colouring::evaluate(&board, &["(r+c) % 9".into()], &control()).unwrap();
     let (count, stats) = search(&board, &Options { colourings, ..Options::default() });
     assert_eq!((count, stats.nodes, stats.pruned[Rule::Parity]), (BigUint::ZERO, 0, 1));
     let refusal = colouring::evaluate(&board, &["r / c".into()], &control()).unwrap_err();

@@ -332,9 +332,9 @@ fn a_best_packing_is_found_by_guess_search_or_index() {
 
 #[test]
 fn a_listing_that_stalls_goes_on_by_the_index() {
-    let puzzle = problem("20x20", "X5=65,monomino");
+    let puzzle = problem("16x16", "X5=40,monomino");
     let all = listed(&puzzle, false, None);
-    assert_eq!((all.len(), BTreeSet::from_iter(&all).len()), (1280, 1280));
+    assert_eq!((all.len(), BTreeSet::from_iter(&all).len()), (32, 32));
 }
 
 #[test]

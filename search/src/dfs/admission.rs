@@ -4,7 +4,8 @@
 //! recur. A fixed sample of the states always uses the memo, and so shows what hits there would be
 //! if all of them did.
 
-use super::bits::Bits;
+use tilecount_bitboard::bits::Bits;
+
 use super::state::State;
 
 /// Sampled lookups between two decisions. Until the first, every state pays for the memo.

@@ -3,8 +3,8 @@
 //! This is the search of a count, but it goes on below each cut. There it must find nothing.
 
 use foldhash::{HashSet, HashSetExt};
+use tilecount_bitboard::bits::Bits;
 
-use super::bits::Bits;
 use super::layout::Layout;
 use super::space::{Scratch, Space};
 use super::state::State;

@@ -10,9 +10,9 @@
 use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
+use tilecount_bitboard::bits::Bits;
 
 use super::Subtree;
-use super::bits::Bits;
 use super::layout::Layout;
 use super::space::{Scratch, Space};
 use super::state::State;

@@ -3,7 +3,8 @@
 //! For each byte of a state, a table gives the moves that its value leaves possible. The moves that
 //! fit are those that every byte leaves.
 
-use super::bits::Bits;
+use tilecount_bitboard::bits::Bits;
+
 use super::state::{Move, State};
 use crate::{Control, Lists, Reservation};
 

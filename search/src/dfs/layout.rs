@@ -7,8 +7,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
+use tilecount_bitboard::bits::Bits;
+
 use super::Subtree;
-use super::bits::Bits;
 use crate::problem::{Budget, BudgetKind, CellId, PlacementId};
 use crate::{Control, Lists, Problem, Reservation, Result};
 

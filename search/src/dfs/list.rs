@@ -1,6 +1,7 @@
 //! Gives the tilings one by one, as they are asked for.
 
-use super::bits::Bits;
+use tilecount_bitboard::bits::Bits;
+
 use super::layout::Layout;
 use super::memo::{self, Batch, Memo};
 use super::number::Number;

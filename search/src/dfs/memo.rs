@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use dashmap::DashMap;
 use foldhash::fast::FixedState;
+use tilecount_bitboard::bits::Bits;
 
-use super::bits::Bits;
 use super::number::{Large, Number};
 use super::state::State;
 use crate::{Control, Reservation, Result};

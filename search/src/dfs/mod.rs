@@ -7,7 +7,6 @@
 
 mod admission;
 mod audit;
-mod bits;
 mod estimate;
 mod filter;
 mod layout;
@@ -28,7 +27,6 @@ mod walk;
 mod weighted;
 mod width;
 
-use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
@@ -183,13 +181,4 @@ pub fn wrong_cut(
     let strategy = Strategy::new(problem, options, control)?;
     let (roots, _) = strategy.roots(problem, control)?;
     audit::Audit { roots: &roots, rule: &**rule }.run_wide(problem, &roots, &strategy, control)
-}
-
-/// Shows `visit` each tiling once, until it breaks off.
-pub fn for_each_tiling(
-    problem: &Problem,
-    control: &Control,
-    visit: &mut dyn FnMut(&[PlacementId]) -> ControlFlow<()>,
-) -> Result<()> {
-    crate::tilings::list(problem, Default::default(), control, visit)
 }

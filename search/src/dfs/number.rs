@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-
-use super::bits::allocation;
+use tilecount_bitboard::bits::allocation;
 
 const MARK: NonZeroU64 = NonZeroU64::new(1 << 63).unwrap();
 

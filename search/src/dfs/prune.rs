@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::bits::Bits;
+use tilecount_bitboard::bits::Bits;
+
 use super::layout::Layout;
 use super::state::State;
 use crate::Result;

@@ -9,8 +9,8 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
+use tilecount_bitboard::bits::Bits;
 
-use super::bits::Bits;
 use super::layout::Layout;
 use super::memo::Memo;
 use super::number::Number;

@@ -1,7 +1,8 @@
 //! The graph that is searched: the state that some placements leave, and the children of a state.
 
+use tilecount_bitboard::bits::{Bits, ones};
+
 use super::Cuts;
-use super::bits::{Bits, ones};
 use super::filter::MoveFilter;
 use super::layout::{Field, Layout};
 use super::rules::{Pruner, Setting};

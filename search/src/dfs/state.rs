@@ -2,7 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::bits::Bits;
+use tilecount_bitboard::bits::Bits;
+
 use super::layout::Layout;
 use crate::problem::{Budget, BudgetKind, PlacementId};
 

@@ -60,7 +60,7 @@ impl<'a> Strategy<'a> {
         let first = Self::of(&setting, options, &order.cells, control)?;
         // With no board to go by, the two branchings are sampled.
         let is_bare = problem.hints().scans(problem).is_empty();
-        if !is_free || !is_bare || layout.len() > MOST_TIGHT_CELLS {
+        if !is_free || !is_bare || setting.is_tight || layout.len() > MOST_TIGHT_CELLS {
             return Ok(first);
         }
         let steps = first.steps(problem, control)?;

@@ -1,8 +1,8 @@
 //! The top of the search, expanded breadth first until it has enough leaves to share out.
 
 use foldhash::{HashMap, HashMapExt};
+use tilecount_bitboard::bits::Bits;
 
-use super::bits::Bits;
 use super::layout::Layout;
 use super::number::Number;
 use super::space::{Scratch, Space};

@@ -4,7 +4,8 @@
 //! cells at once, in counters whose binary digits are bitboards. That costs many times what a step
 //! of the scan does, so the scan takes over near the leaves.
 
-use super::bits::Bits;
+use tilecount_bitboard::bits::Bits;
+
 use super::layout::Layout;
 use super::state::{Move, State};
 use crate::problem::Budget;

@@ -1,7 +1,8 @@
 //! One thread's depth-first search. The stack is on the heap, since depth is the number of tiles.
 
+use tilecount_bitboard::bits::Bits;
+
 use super::admission::Admission;
-use super::bits::Bits;
 use super::layout::Layout;
 use super::memo::{self, Batch, Memo};
 use super::number::Number;

@@ -1,7 +1,8 @@
 //! Picks the narrowest state that a layout fits in.
 
+use tilecount_bitboard::bits::{Bitboard, Bits, Wide};
+
 use super::Subtree;
-use super::bits::{Bitboard, Bits, Wide};
 use super::layout::Layout;
 use super::space::Space;
 use super::strategy::Strategy;
@@ -46,7 +47,12 @@ pub(super) trait Job: Sized {
         strategy: &Strategy,
         control: &Control,
     ) -> Result<Self::Output> {
-        run_as::<Self, Wide, Wide>(self, &strategy.layout(problem, roots, control)?, strategy, control)
+        run_as::<Self, Wide, Wide>(
+            self,
+            &strategy.layout(problem, roots, control)?,
+            strategy,
+            control,
+        )
     }
 }
 

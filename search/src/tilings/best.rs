@@ -26,6 +26,41 @@ pub(super) struct Level {
 }
 
 impl Level {
+    /// The tilings whose losses add up to `total`. A placement that has no `loss` is in none.
+    fn new(
+        problem: &Problem,
+        total: u32,
+        loss: &dyn Fn(usize) -> Option<i128>,
+        control: &Control,
+    ) -> Result<Self> {
+        let _memory = control.reserve(problem.bytes() + 16 * problem.covers().len() as u64)?;
+        let mut builder = Builder::new(problem.cell_count())?;
+        for &budget in problem.budgets() {
+            builder.budget(budget)?;
+        }
+        // With nothing to lose there is no budget, which lets every engine take the problem.
+        let budget = (total > 0).then(|| builder.budget(Budget::sum(total, total))).transpose()?;
+        let (mut parents, mut uses) = (Vec::new(), Vec::new());
+        for (parent, cells) in problem.covers().iter().enumerate() {
+            if parent % 4096 == 0 {
+                control.check()?;
+            }
+            let Some(amount) = loss(parent).filter(|&loss| loss <= total.into()) else { continue };
+            problem.uses()[parent].clone_into(&mut uses);
+            let budget = budget.filter(|_| amount > 0);
+            uses.extend(budget.map(|budget| Use { budget, amount: amount as u32 }));
+            parents.extend(builder.place(cells, &uses)?.map(|_| parent as PlacementId));
+        }
+        let factors = problem.weights().factors.as_ref().map(|factors| {
+            parents.iter().map(|&parent| factors.of(parent as usize).clone()).collect()
+        });
+        builder.weights(Weights { factors, ..Weights::default() });
+        builder.neighbours(problem.neighbours().clone());
+        let same: Vec<CellId> = (0..problem.cell_count() as CellId).collect();
+        builder.hints(problem.hints().merged(problem, &same));
+        Ok(Self { problem: builder.finish()?, parents, _memory })
+    }
+
     pub fn in_parent(&self, mut tiling: Tiling) -> Tiling {
         tiling.iter_mut().for_each(|placement| *placement = self.parents[*placement as usize]);
         tiling
@@ -144,32 +179,8 @@ impl<'a> Losses<'a> {
         let total = u32::try_from(total).map_err(|_| {
             Error::input("the tiles differ too widely to search for the best tiling")
         })?;
-        let _memory = control.reserve(problem.bytes() + 16 * problem.covers().len() as u64)?;
-        let mut builder = Builder::new(problem.cell_count())?;
-        for &budget in problem.budgets() {
-            builder.budget(budget)?;
-        }
-        // With nothing to lose there is no budget, which lets every engine take the problem.
-        let budget = (total > 0).then(|| builder.budget(Budget::sum(total, total))).transpose()?;
-        let (mut parents, mut uses) = (Vec::new(), Vec::new());
-        for (parent, cells) in problem.covers().iter().enumerate() {
-            if parent % 4096 == 0 {
-                control.check()?;
-            }
-            let loss = self.of(self.objective[parent].into(), cells.len());
-            let Some(amount) = loss.filter(|&loss| loss <= total.into()) else { continue };
-            problem.uses()[parent].clone_into(&mut uses);
-            let budget = budget.filter(|_| amount > 0);
-            uses.extend(budget.map(|budget| Use { budget, amount: amount as u32 }));
-            parents.extend(builder.place(cells, &uses)?.map(|_| parent as PlacementId));
-        }
-        let factors = problem.weights().factors.as_ref().map(|factors| {
-            parents.iter().map(|&parent| factors.of(parent as usize).clone()).collect()
-        });
-        builder.weights(Weights { factors, ..Weights::default() });
-        builder.neighbours(problem.neighbours().clone());
-        let same: Vec<CellId> = (0..problem.cell_count() as CellId).collect();
-        builder.hints(problem.hints().merged(problem, &same));
-        Ok(Some(Level { problem: builder.finish()?, parents, _memory }))
+        let loss =
+            |parent: usize| self.of(self.objective[parent].into(), problem.covers()[parent].len());
+        Level::new(problem, total, &loss, control).map(Some)
     }
 }

@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use num_traits::One;
 
 use super::best::{self, Descent, Level};
-use super::{Listing, Tiling, Tilings, is_plainly_untileable, list, without_statistics};
+use super::{Listing, Tiling, Tilings, is_plainly_untileable, list, search, without_statistics};
 use crate::count::Method;
 use crate::determinant::Kasteleyn;
 use crate::frontier::Index;
@@ -109,11 +109,7 @@ impl Engine {
         {
             return Ok(Some(Self::Determinant(Box::new(matrix))));
         }
-        // The states of puzzles and of large tiles have no structure for an index to use, and a
-        // search passes a few tilings long before one is built.
-        let limited = problem.hints().piece_limits().into_iter().flatten().filter(|&max| max > 0);
-        let suits_listing =
-            limited.count() >= 5 || problem.covers().iter().map(<[_]>::len).min() >= Some(6);
+        let suits_listing = search::suits_listing(problem);
         if suits_listing && let Some(all) = Listed::if_few(problem, control)? {
             return Ok(Some(Self::Listed(all)));
         }

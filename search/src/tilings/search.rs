@@ -21,9 +21,12 @@ const FIRST_TURN: u64 = 1 << 16;
 /// factor wastes less on those, and more on the search.
 const GROWTH: u64 = 4;
 
-/// What the frontier engine does in the time of one step of the search: operations on its diagrams,
-/// and states of a pass.
-const OPERATIONS_A_STEP: u64 = 2;
+/// The operations on its diagrams that the index gets for each step of the search. Where it suits the
+/// problem it gets most of the time, and elsewhere a small share.
+const OPERATIONS_A_STEP: u64 = 8;
+const DOUBTFUL_OPERATIONS_A_STEP: u64 = 1;
+
+/// The states that a pass over the index takes in the time of one step of the search.
 const STATES_A_STEP: f64 = 32.0;
 
 /// The most tiles, over all tilings, that are remembered so that the index can take over without
@@ -149,7 +152,9 @@ impl Search {
     }
 
     fn affordable_index(&self, problem: &Problem, control: &Control) -> Result<Option<Index>> {
-        let operations = self.turn.saturating_mul(OPERATIONS_A_STEP);
+        let rate =
+            if suits_listing(problem) { DOUBTFUL_OPERATIONS_A_STEP } else { OPERATIONS_A_STEP };
+        let operations = self.turn.saturating_mul(rate);
         match Index::best_within(problem, Order::ranked(problem, control)?, operations, control) {
             Ok(index) => Ok(index.filter(|index| {
                 index.states() <= self.turn as f64 * STATES_A_STEP
@@ -160,6 +165,13 @@ impl Search {
             Err(error) => Err(error),
         }
     }
+}
+
+/// The states of puzzles and of large tiles have no structure for an index to use, and a search passes
+/// a few tilings long before one is built.
+pub(super) fn suits_listing(problem: &Problem) -> bool {
+    let limited = problem.hints().piece_limits().into_iter().flatten().filter(|&max| max > 0);
+    limited.count() >= 5 || problem.covers().iter().map(<[_]>::len).min() >= Some(6)
 }
 
 impl Shown {

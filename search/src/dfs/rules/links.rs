@@ -3,7 +3,8 @@
 //! Two neighbours are *linked* if some placement covers both. A placement that these links do not
 //! connect gets further ones. So no tile can bridge two sets of cells with no link between them.
 
-use crate::dfs::bits::Bits;
+use tilecount_bitboard::bits::Bits;
+
 use crate::dfs::layout::{Layout, check_at};
 use crate::{Control, Lists, Reservation, Result};
 

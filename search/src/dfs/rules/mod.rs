@@ -19,7 +19,8 @@ mod stock;
 pub(super) mod symmetry;
 mod table;
 
-use super::bits::Bits;
+use tilecount_bitboard::bits::Bits;
+
 use super::layout::Layout;
 use super::state::State;
 use super::{Cuts, Options};

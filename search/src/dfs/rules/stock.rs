@@ -1,6 +1,7 @@
 //! The budgets that act as stocks of pieces, for the rules that ask which tiles are left.
 
-use crate::dfs::bits::Bits;
+use tilecount_bitboard::bits::Bits;
+
 use crate::dfs::layout::{Field, Layout};
 use crate::dfs::state::State;
 use crate::problem::{Budget, BudgetKind, PlacementId};
