@@ -31,3 +31,7 @@ pub use api::*;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::{command_line, units};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

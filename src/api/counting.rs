@@ -4,12 +4,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use num_bigint::BigUint;
+use tilecount_experiments::strip::Strip;
 use tilecount_formats::read;
 use tilecount_search::runs::Event;
 
 use super::{
     Board, Count, Counting, Engine, Error, Estimate, Level, Limits, Puzzle, Rules, Run, Shard,
-    Tiles,
+    Statement, Tiles,
 };
 
 /// The options of [`count_with`]. Start from the default and set the fields you need.
@@ -63,6 +64,19 @@ pub fn count_with(board: &Board, tiles: &Tiles, options: &Options) -> Result<Big
             Err(Error::input("these weights do not add up to a natural number; use Puzzle::count"))
         }
     }
+}
+
+/// The remainder of the count of a rectangle, box or cylinder that is so long that its recurrence is
+/// the best way, as for `6x1000000000000`. It is `None` for any other puzzle, or without a modulus.
+pub fn count_strip(
+    statement: &Statement,
+    counting: &Counting,
+    limits: &Limits,
+) -> Result<Option<BigUint>, Error> {
+    let Some(strip) = Strip::long(statement, counting) else { return Ok(None) };
+    let Some((remainder, _cells)) = strip.count(&limits.control())? else { return Ok(None) };
+    limits.note(format_args!("engine: {}", Strip::ENGINE));
+    Ok(Some(remainder))
 }
 
 impl Puzzle {

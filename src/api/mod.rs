@@ -42,5 +42,4 @@ pub use tilecount_search::count::{Engine, Estimate};
 pub use tilecount_search::runs::Shard;
 pub use tiles::Tiles;
 pub use tiling::{Tile, Tiling};
-#[allow(unused_imports)]
 pub use {explain::*, export::*, pieces::*, profile::*, reach::*, sweep::*, tour::*};

@@ -10,7 +10,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 use tilecount_formats::draw::Screen;
-use tilecount_search::{Control, Reservation, files};
+use tilecount_search::{Reservation, files};
 
 use super::progress::Progress;
 use super::watch::{self, Watch};
@@ -20,9 +20,6 @@ use crate::api::Level;
 
 /// What the program's code and stacks keep resident, and the allocator's small change.
 const PROGRAM_BYTES: u64 = 10 << 20;
-
-/// Searches recurse once for each tile or variable. Only the pages that are touched cost memory.
-const STACK_BYTES: usize = 256 << 20;
 
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -80,9 +77,6 @@ pub enum Format {
 pub struct Context {
     /// The limits for the whole command. Its remarks go to standard error.
     pub limits: Limits,
-    pub control: Control,
-    pub untimed: Control,
-    pub timeout: Option<Duration>,
     progress: Arc<Progress>,
     watch: Arc<Watch>,
     pool: rayon::ThreadPool,
@@ -96,7 +90,6 @@ impl Context {
             |error: &dyn Display| Failure::input(format!("cannot start the threads: {error}"));
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(args.threads.map_or(0, usize::from))
-            .stack_size(STACK_BYTES)
             .build()
             .map_err(|error| no_threads(&error))?;
         let progress = Arc::new(Progress::new());
@@ -115,18 +108,8 @@ impl Context {
         if limits_each_count {
             watch.stand_down();
         }
-        let untimed = limits.for_each_count().0.clone();
         let _program = control.reserve(program)?;
-        Ok(Self {
-            limits,
-            control,
-            untimed,
-            timeout: args.timeout,
-            progress,
-            watch,
-            pool,
-            _program,
-        })
+        Ok(Self { limits, progress, watch, pool, _program })
     }
 
     /// Runs `command` on the threads that were asked for, and gives the exit status.

@@ -1,10 +1,7 @@
 //! The command line's shell: flags, limits, output and errors.
 
 mod context;
-pub mod counting;
-pub mod draw;
 mod failure;
-pub mod hole_map;
 pub mod input;
 mod process;
 mod progress;

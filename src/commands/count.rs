@@ -1,15 +1,19 @@
 //! `tilecount count`.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use indicatif::HumanDuration;
+use serde::Serialize;
+use serde_json::json;
+use tilecount_experiments::strip::Strip;
 use tilecount_search::Bytes;
 
 use crate::api::engine_line;
 use crate::cli::input::ProblemArgs;
 use crate::cli::{Context, Format, Outcome};
-use crate::{Count, Counting, Engine, Estimate, Run, Shard};
+use crate::{BigRational, Count, Counting, Engine, Estimate, Run, Shard, count_strip, factors};
 
 /// Count the tilings of a board
 #[derive(clap::Args)]
@@ -31,6 +35,9 @@ pub struct Args {
     /// The form of the result
     #[arg(long, default_value = "text", ignore_case = true, help_heading = "Output")]
     format: Format,
+    /// Also give the count's small prime factors, and what remains
+    #[arg(long, conflicts_with_all = ["estimate", "shard"], help_heading = "Output")]
+    factor: bool,
 }
 
 #[derive(clap::Args)]
@@ -55,6 +62,17 @@ impl Args {
         let (counting, limits) = (&self.counting, &context.limits);
         let LongRun { estimate, double_check, checkpoint, shard } = &self.long;
         counting.options()?;
+        let is_plain = !estimate && !double_check && shard.is_none();
+        if is_plain && let Some(remainder) = count_strip(&self.problem.statement, counting, limits)?
+        {
+            let report = json!({"count": remainder.to_string(), "engine": Strip::ENGINE, "order": null, "stats": {}});
+            return self.print(
+                &BigRational::from_integer(remainder.clone().into()),
+                remainder,
+                report,
+                context,
+            );
+        }
         let puzzle = self.problem.puzzle(context)?;
         if *estimate {
             let estimate = puzzle.estimate(counting, limits)?;
@@ -76,12 +94,41 @@ impl Args {
         }
         let mut run = Run::default();
         (run.checkpoint, run.double_check) = (checkpoint.clone(), *double_check);
-        print(&puzzle.count_guarded(counting, &run, limits)?, self.format, context)
+        let count = puzzle.count_guarded(counting, &run, limits)?;
+        note_checks(&count, context);
+        self.print(&count.count, &count, &count, context)
+    }
+
+    /// The count is printed even if a limit stops the search for its factors.
+    fn print(
+        &self,
+        count: &BigRational,
+        text: impl Display,
+        report: impl Serialize,
+        context: &Context,
+    ) -> Outcome {
+        context.keep_result();
+        let found = self.factor.then(|| factors(count, &context.limits)).transpose();
+        let factors = found.as_ref().ok().and_then(Option::as_deref);
+        match (self.format, factors) {
+            (Format::Text, None) => context.print(text)?,
+            (Format::Text, Some(factors)) => context.print(format_args!("{text}\n{factors}"))?,
+            (Format::Json, _) => context.print_json(&Factored { report, factors })?,
+        }
+        Ok(found.map(drop)?)
     }
 }
 
-/// Prints a count, and notes the checks that it passed.
-pub(super) fn print(count: &Count, format: Format, context: &Context) -> Outcome {
+#[derive(Serialize)]
+struct Factored<'a, T> {
+    #[serde(flatten)]
+    report: T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    factors: Option<&'a str>,
+}
+
+/// Notes the checks that a count passed, and its optimum.
+pub(super) fn note_checks(count: &Count, context: &Context) {
     if count.spare_prime_agrees {
         context.note("check: a spare prime agrees");
     }
@@ -90,11 +137,6 @@ pub(super) fn print(count: &Count, format: Format, context: &Context) -> Outcome
     }
     if let Some(optimum) = count.optimum {
         context.note(format_args!("optimum: {optimum}"));
-    }
-    context.keep_result();
-    match format {
-        Format::Text => context.print(count),
-        Format::Json => context.print_json(count),
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::count;
+use super::count::note_checks;
 use super::sweep::{SheetFormat, print_sheet};
-use crate::cli::{Context, Failure, Format, Outcome};
+use crate::cli::{Context, Failure, Outcome};
 use crate::{Merged, merge};
 
 /// Put the parts of a sharded count or sweep together
@@ -25,15 +25,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self, context: &Context) -> Outcome {
-        match (merge(&self.parts, &context.limits)?, self.format) {
-            (Merged::Sweep(sheet), format) => print_sheet(&sheet, format, context),
-            (Merged::Count(count), None | Some(SheetFormat::Table)) => {
-                count::print(&count, Format::Text, context)
-            }
-            (Merged::Count(count), Some(SheetFormat::Json)) => {
-                count::print(&count, Format::Json, context)
-            }
-            _ => Err(Failure::input("a single count is printed as text or json")),
+        let count = match merge(&self.parts, &context.limits)? {
+            Merged::Sweep(sheet) => return print_sheet(&sheet, self.format, context),
+            Merged::Count(count) => count,
+        };
+        note_checks(&count, context);
+        match self.format {
+            None | Some(SheetFormat::Table) => context.print(count),
+            Some(SheetFormat::Json) => context.print_json(&count),
+            Some(_) => Err(Failure::input("a single count is printed as text or json")),
         }
     }
 }
