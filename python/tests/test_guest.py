@@ -46,7 +46,7 @@ def test_the_time_limit_raises(name: str) -> None:
 
 def test_the_memory_limit_raises() -> None:
     with pytest.raises(MemoryError, match="max_memory"):
-        tc.count("1000x1000", tiles="pentominoes", max_memory="20M")
+        tc.count("300x300", tiles="pentominoes", max_memory="20M")
 
 
 def test_a_puzzles_limits_hold_for_its_methods() -> None:

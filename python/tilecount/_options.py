@@ -99,10 +99,7 @@ class ExplainOptions(PuzzleOptions, total=False):
     colouring: Words | None
 
 
-class TilesOptions(Limits, total=False):
-    grid: Literal["square", "triangular", "hexagonal"] | None
-    cell_chars: str | None
-    input: str | None
+class TilesOptions(BoardOptions, total=False):
     orient: Literal["free", "one-sided", "fixed"] | None
     coloured: bool
 

@@ -84,6 +84,14 @@ impl Board {
                 Size::flat(0, 0),
             )?));
         };
+        if least
+            .axes()
+            .into_iter()
+            .zip(most.axes())
+            .any(|(low, high)| high.checked_sub(low).is_none())
+        {
+            return Err(Error::input(format!("the cells {least} and {most} are too far apart")));
+        }
         let size = Size::between(least, most);
         let anchor = match grid {
             Grid::Hexagonal => {

@@ -17,7 +17,7 @@ use super::{Level, Remark};
 /// use tilecount::{Board, ErrorKind, Limits, Puzzle, Rules, Tiles};
 ///
 /// let limits = Limits::default().max_memory(1 << 20);
-/// let (board, tiles) = (Board::rectangle(1000, 1000)?, Tiles::new("pentominoes"));
+/// let (board, tiles) = (Board::rectangle(300, 300)?, Tiles::new("pentominoes"));
 /// let refusal = Puzzle::with_rules(&board, &tiles, &Rules::default(), &limits).unwrap_err();
 /// assert_eq!(refusal.kind(), ErrorKind::Memory);
 /// # Ok::<(), tilecount::Error>(())
