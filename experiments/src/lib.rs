@@ -8,6 +8,3 @@ pub mod profile;
 pub mod sequence;
 pub mod strip;
 pub mod sweep;
-
-use tilecount_formats::plot;
-pub use tilecount_formats::table::Table;

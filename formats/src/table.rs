@@ -85,8 +85,8 @@ impl fmt::Display for Table {
 
 /// Spreadsheets run a cell that starts with one of these signs, unless an apostrophe comes first.
 fn as_text(cell: &str) -> Cow<'_, str> {
-    let is_formula =
-        cell.starts_with(['=', '+', '-', '@', '\t', '\r']) && cell.parse::<f64>().is_err();
+    let is_number = cell.splitn(2, '/').all(|part| part.parse::<f64>().is_ok());
+    let is_formula = cell.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_number;
     if is_formula { format!("'{cell}").into() } else { cell.into() }
 }
 
@@ -97,9 +97,9 @@ mod tests {
     #[test]
     fn names_stay_text_in_csv() {
         let mut table = Table::new(["name", "n"]);
-        table.rows.push(vec!["=1+1".into(), "-3".into()]);
+        table.rows.push(vec!["=1+1".into(), "-3/2".into()]);
         table.rows.push(vec!["a,\"b\"".into(), "@pieces".into()]);
-        assert_eq!(table.to_csv(), "name,n\n'=1+1,-3\n\"a,\"\"b\"\"\",'@pieces\n");
+        assert_eq!(table.to_csv(), "name,n\n'=1+1,-3/2\n\"a,\"\"b\"\"\",'@pieces\n");
         assert_eq!(Table::from_csv(&table.to_csv()).unwrap(), table);
     }
 }

@@ -161,7 +161,7 @@ published."4,4" = "2"
 }
 
 #[test]
-fn the_share_of_two_monomers_falls_as_the_root_of_their_distance() {
+fn two_monomers_are_counted_at_each_distance_and_an_exponent_is_fitted() {
     let declared =
         "title = ''\n[[table]]\nname = 's'\nkind = 'monomers'\nsides = [12]\nquick_cells = 0";
     let folder = folder_with("mine.toml", declared);
@@ -170,8 +170,10 @@ fn the_share_of_two_monomers_falls_as_the_root_of_their_distance() {
     let second = stored.lines().nth(2).unwrap();
     let count = run("count 12x12 --remove '6,4 6,7' --engine frontier");
     assert!(second.starts_with(&format!("12x12,12,3,\"6,4 6,7\",{},", count.answer())), "{stored}");
-    let exponent: f64 = second.rsplit(',').next().unwrap().parse().unwrap();
-    assert!((exponent + 0.5).abs() < 0.15, "{stored}");
+    // On so small a board, the distances 1 and 3 are all that is fitted.
+    let beside: f64 = run("count 12x12 --remove '6,5 6,6'").answer().parse().unwrap();
+    let exponent = (count.answer().parse::<f64>().unwrap() / beside).log(3.0);
+    assert!(second.ends_with(&format!(",{exponent:.4}")), "{stored}");
 }
 
 #[test]

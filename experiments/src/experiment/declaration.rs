@@ -151,7 +151,7 @@ impl<'de, K: DeserializeSeed<'de>> DeserializeSeed<'de> for Key<'_, K> {
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
         let key = String::deserialize(deserializer)?;
         let flag = key.replace('_', "-");
-        if Question::defaults().contains_key(&flag) {
+        if Question::has_option(&flag) {
             return Ok(Sorted::Option(flag));
         }
         let own = self.0.take().expect("the first own key ends the search");

@@ -132,12 +132,13 @@ impl<'a> Task<'a> {
         let [checkpoint, ledger] = ["checkpoint", "spent"]
             .map(|ending| plan.path(&unfinished, &format!("{}.{ending}", self.term.n)));
         let control = setting.limited().with_budget(setting.control.available());
+        let puzzle = self.question.statement.puzzle(&control)?;
         let listener = |event| match event {
             Event::Resumed => note(format!("{name}: going on from its checkpoint")),
-            Event::Warning(warning) => (setting.warn)(warning),
+            // A series may well have terms whose areas do not match.
+            Event::Warning(warning) if !puzzle.is_refuted() => (setting.warn)(warning),
             _ => {}
         };
-        let puzzle = self.question.statement.puzzle(&control)?;
         let mut run = Run::default();
         run.checkpoint = Some(checkpoint.clone());
         let count = || puzzle.count(&self.question.counting, &run, &control, &listener);

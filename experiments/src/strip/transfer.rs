@@ -147,8 +147,10 @@ impl Transfer {
             }
             Result::<_>::Ok(counts)
         };
-        let one = vec![number(&BigInt::one())];
-        let (mut counts, endings) = (through(0, one.clone(), false)?, through(2, one, true)?);
+        // Every state is reached from the first, so that one is live if any is.
+        let first_of = |size| (0..size).map(|state| number(&u8::from(state == 0).into())).collect();
+        let mut counts = through(0, first_of(self.sizes[0]), false)?;
+        let endings = through(2, first_of(1), true)?;
         let mut terms = vec![zero.clone(); count];
         for term in &mut terms {
             counts.iter().zip(&endings).for_each(|(ways, ends)| add_product(term, ways, ends));

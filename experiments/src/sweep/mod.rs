@@ -24,7 +24,7 @@ mod terms;
 use tilecount_bitboard::Region;
 use tilecount_puzzle::Puzzle;
 use tilecount_search::runs::Shard;
-use tilecount_search::{Control, Error, Result};
+use tilecount_search::{Control, Error, Reservation, Result};
 
 pub use document::PART_FORMAT;
 pub use formats::{Format, Layout, Read, Term};
@@ -44,6 +44,9 @@ pub(crate) use terms::objections_to_b_file;
 /// The most points of one sweep.
 pub const MAX_POINTS: usize = 1_000_000;
 
+/// About what a point with a short count takes: in the list, on the sheet, and while it is written.
+const POINT_BYTES: u64 = 1024;
+
 /// Gives the puzzle at some values of the parameters. It may be asked twice, and on any thread.
 pub type Function = Box<dyn Fn(&[i64]) -> Result<Puzzle> + Send + Sync>;
 
@@ -58,12 +61,14 @@ pub struct Sweep {
     /// For each point, the first one that a symmetry shows to have the same count.
     alike: Vec<usize>,
     part: Option<sheet::Part>,
+    _memory: Reservation,
 }
 
 impl Sweep {
     /// Reads the files that the question names, and fails if any point has no board.
     pub fn new(question: Question, parameters: &[Parameter], control: &Control) -> Result<Self> {
-        let (axes, grid) = Axes::grid(parameters)?;
+        let mut memory = control.reserve(0)?;
+        let (axes, grid) = Axes::grid_within(parameters, &mut memory, control)?;
         let form = Form::new(&question, axes)?;
         check(&question, &form.axes)?;
         form.check_uses()?;
@@ -77,7 +82,9 @@ impl Sweep {
                 continue;
             };
             let puzzle = reader.puzzle(&reader.at(&whole)?.statement, control)?;
-            for (holes, like) in holes::all(&puzzle, size, MAX_POINTS - first, control)? {
+            let sets = holes::all(&puzzle, size, MAX_POINTS - first, control)?;
+            memory.grow(sets.len() as u64 * POINT_BYTES)?;
+            for (holes, like) in sets {
                 points.push(Point { values: whole.values.clone(), holes });
                 alike.push(first + like);
             }
@@ -85,7 +92,7 @@ impl Sweep {
         if points.is_empty() {
             return Err(Error::input("--holes is more than the board has cells"));
         }
-        Ok(Self { question, reader, function: None, points, alike, part: None })
+        Ok(Self { question, reader, function: None, points, alike, part: None, _memory: memory })
     }
 
     /// A sweep over the puzzles that `function` gives. The question's statement only titles it.
@@ -98,11 +105,20 @@ impl Sweep {
         if question.options.holes.is_some() {
             return Err(Error::input("--holes needs a board, and not a function that gives one"));
         }
-        let (axes, grid) = Axes::grid(parameters)?;
+        let mut memory = control.reserve(0)?;
+        let (axes, grid) = Axes::grid_within(parameters, &mut memory, control)?;
         check(&question, &axes)?;
         let reader = Reader::new(Form::new(&question, axes)?, &[], control)?;
         let (alike, points) = grid.into_iter().map(Point::at).enumerate().unzip();
-        Ok(Self { question, reader, function: Some(function), points, alike, part: None })
+        Ok(Self {
+            question,
+            reader,
+            function: Some(function),
+            points,
+            alike,
+            part: None,
+            _memory: memory,
+        })
     }
 
     /// What it asks, with the expressions still in it.

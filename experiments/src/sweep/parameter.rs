@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use serde_json::Value;
 use tilecount_formats::expression::Expression;
-use tilecount_search::{Error, Result};
+use tilecount_search::{Control, Error, Reservation, Result};
 
-use super::MAX_POINTS;
+use super::{MAX_POINTS, POINT_BYTES};
 
 /// Outputs use these words beside the parameters' names.
 const RESERVED: [&str; 11] = [
@@ -155,6 +155,16 @@ pub struct Axes {
 impl Axes {
     /// The axes, and every combination of values, ascending.
     pub fn grid(parameters: &[Parameter]) -> Result<(Self, Vec<Vec<i64>>)> {
+        let control = Control::new(u64::MAX);
+        Self::grid_within(parameters, &mut control.reserve(0)?, &control)
+    }
+
+    /// The same, claiming the memory that a sweep of those points takes.
+    pub(super) fn grid_within(
+        parameters: &[Parameter],
+        memory: &mut Reservation,
+        control: &Control,
+    ) -> Result<(Self, Vec<Vec<i64>>)> {
         let mut parameters = match parameters {
             [] => Vec::new(),
             [only] => vec![only.resolved(&[])?],
@@ -172,10 +182,15 @@ impl Axes {
         let (mut axes, mut grid) = (Self::default(), vec![Vec::new()]);
         for parameter in parameters {
             let names: Vec<&str> = axes.names.iter().map(String::as_str).collect();
+            if let Values::Numbers(values) = &parameter.values {
+                check_points(grid.len() as u128 * values.len() as u128)?;
+            }
             let mut longer = Vec::new();
             for earlier in &grid {
                 let values = parameter.values(&names, earlier)?;
                 check_points((longer.len() + values.len()) as u128)?;
+                control.check()?;
+                memory.resize((longer.len() + values.len()) as u64 * POINT_BYTES)?;
                 longer.extend(values.into_iter().map(|value| [earlier, &[value][..]].concat()));
             }
             if longer.is_empty() {

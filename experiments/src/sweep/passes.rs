@@ -102,7 +102,7 @@ impl Sweep {
             return Ok(None);
         }
         let puzzle = self.reader.puzzle(&statement, control)?;
-        let order = Order::new(&puzzle, scan);
+        let order = Order::by(&puzzle, scan, control)?;
         let scanned: Vec<Cell> =
             order.cells.iter().map(|&id| puzzle.cells()[id as usize]).collect();
         let is_box = |region: &Region| region.area() == region.size().volume();

@@ -76,9 +76,9 @@ pub struct Question {
 }
 
 impl Question {
-    /// Every option, with its default.
-    pub(crate) fn defaults() -> &'static Map<String, Value> {
-        &DEFAULTS
+    /// Whether some option has this name. Other keys are ignored, and no option takes a table.
+    pub(crate) fn has_option(name: &str) -> bool {
+        Self::from_given(Map::from_iter([(name.into(), Map::new().into())])).is_err()
     }
 
     fn to_map(&self) -> Map<String, Value> {

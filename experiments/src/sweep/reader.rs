@@ -72,6 +72,9 @@ impl Reader {
             return Ok(());
         };
         self.default_tile = region.grid().dimer();
+        if counting.distinct {
+            self.warnings.extend(read::distinct_warning(&region));
+        }
         if tile_lists.insert(statement.tiles.tiles.clone()) {
             self.warnings.extend(
                 read::tile_set(board, &statement.reading, &statement.tiles, &region, control)?

@@ -165,6 +165,7 @@ impl<'a> Runner<'a> {
             return Ok(plain(count.to_string(), cells, Strip::ENGINE, started));
         }
         let puzzle = self.sweep.puzzle(point, &question, control)?;
+        run.checkpoint.take_if(|_| puzzle.is_refuted());
         let listener = if run.checkpoint.is_some() { self.settings.listener } else { &drop };
         let Count { count, optimum, by, engine, double_check, .. } =
             puzzle.count(&question.counting, &run, control, listener)?;
@@ -187,7 +188,7 @@ impl<'a> Runner<'a> {
         let puzzle = self.sweep.reader.puzzle(&question.statement, control)?;
         let areas: Vec<usize> = lengths.iter().map(|&(_, area)| area).collect();
         let (order, modulus) =
-            (Order::new(&puzzle, pass.scan), question.counting.options()?.modulus);
+            (Order::by(&puzzle, pass.scan, control)?, question.counting.options()?.modulus);
         frontier::count_prefixes(
             &puzzle,
             order,

@@ -94,7 +94,7 @@ fn a_stored_sweep_with_words_and_rules_goes_on() {
     let resumed = run_in(folder.path(), sweep);
     assert!(resumed.stderr.contains("4 already counted"), "{resumed:?}");
     assert_eq!(resumed.answer(), run(&sweep.replace(" --checkpoint rules.json", "")).answer());
-    assert!(read(&folder, "rules.json").contains(r#""at":{"piece":"domino","n":4}"#));
+    assert!(read(&folder, "rules.json").contains(r#""at":{"n":4,"piece":"domino"}"#));
     run_in(folder.path(), &sweep.replace("L3,domino", "domino,L3")).fails(2, "another sweep");
 }
 

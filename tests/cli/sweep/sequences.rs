@@ -69,7 +69,7 @@ fn arrays_and_triangles_are_flattened() {
     assert_eq!(data(&format!("{by} rows")), "offset: 1\ndata: 1, 1, 1, 1, 2, 1, 3, 1");
     assert_eq!(
         data(&format!("{by} antidiagonals")),
-        "offset: 1\ndata: 1, 0, 1, 0, 1, 1, 0, 0, 2, 1"
+        "offset: 1\ndata: 1, 0, 1, 0, 1, 1, 0, 0, 2, 1, 0, 0, 0, 3"
     );
     run("sweep 2x{n} n=2..8:2 --format oeis").fails(2, "steps of 1");
     run("sweep 2x{n} n=1..4 --format bfile --read rows").fails(2, "two parameters");

@@ -1,14 +1,14 @@
 //! What each way of deciding a board costs: the methods of `explain`, and a SAT solver.
 
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use serde::Deserialize;
 use tilecount_formats::table::Table;
 use tilecount_puzzle::Puzzle;
-use tilecount_puzzle::explain::export::{Export, Format};
 use tilecount_puzzle::explain::{self, Method, Verdict};
+use tilecount_puzzle::export::Format;
 use tilecount_search::{Control, Error, Result};
 
 use super::{Seconds, boards, timed};
@@ -45,12 +45,12 @@ impl Arguments {
                 if quick && (method.is_none() || region.area() > self.quick_cells) {
                     continue;
                 }
-                let problem = statement.puzzle(control)?;
+                let puzzle = statement.puzzle(control)?;
                 let (verdict, seconds) = match method {
                     Some(method) => {
-                        quickest(|| Ok(explain::by_method(&problem, method, control)?.verdict))?
+                        quickest(|| Ok(explain::by_method(&puzzle, method, control)?.verdict))?
                     }
-                    None => solve(&problem, control)?,
+                    None => solve(&puzzle, control)?,
                 };
                 let (rows, cells) = (region.size().rows, region.area());
                 table.push([&name, &statement.board, &rows, &cells, &verdict.name(), &seconds]);
@@ -74,14 +74,12 @@ fn quickest(mut work: impl FnMut() -> Result<Verdict>) -> Result<(Verdict, Secon
 }
 
 /// The solver's verdict on the exported formula, and its seconds.
-fn solve(problem: &Puzzle, control: &Control) -> Result<(Verdict, Seconds)> {
+fn solve(puzzle: &Puzzle, control: &Control) -> Result<(Verdict, Seconds)> {
     let failed = |error: io::Error| {
         Error::input(format!("cannot run {SOLVER}: {error}; install it, or use --quick"))
     };
     let formula = tempfile::NamedTempFile::new().map_err(failed)?;
-    let mut out = BufWriter::new(formula.as_file());
-    let written = Export::new(problem, Format::Cnf, control)?.write(&mut out);
-    written.and_then(|()| out.flush()).map_err(failed)?;
+    puzzle.export(Format::Cnf, &mut formula.as_file(), &mut drop, control)?;
     let mut command = Command::new(SOLVER);
     command.args(["-q", "-n"]).arg(formula.path()).stdout(Stdio::null());
     quickest(|| {
