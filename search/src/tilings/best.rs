@@ -14,6 +14,7 @@ use crate::count::Method;
 use crate::dfs::Step;
 use crate::frontier::Index;
 use crate::problem::{Budget, Builder, CellId, PlacementId, Statistic, Use, Weights};
+use crate::weighted::assignment;
 use crate::{Control, Error, Problem, Reservation, Result};
 
 /// The tilings of one worth.
@@ -92,6 +93,17 @@ pub(super) fn descend(
 ) -> Result<Descent> {
     /// Each level takes a set-up, so even refutations that are quick do not go on for long.
     const MOST_QUICK_LEVELS: i128 = 16;
+    if problem.uses().items().is_empty()
+        && let Some(best) = assignment::best(problem, objective, 1, control)?
+    {
+        // The best matchings of a bipartite graph are all the matchings of some of its edges.
+        let level = Level::new(problem, 0, &|edge| best.is_tight[edge].then_some(0), control)?;
+        let mut search = Search::new(&level.problem, control)?;
+        let first = search.guess(&level.problem, &|| Ok(None), control)?;
+        if let Some(first) = first {
+            return Ok(Descent::Best(Box::new((level, first, search))));
+        }
+    }
     let losses = Losses::new(problem, objective);
     let mut is_committed = false;
     for worth in (losses.least_worth..=losses.greatest_worth).rev() {

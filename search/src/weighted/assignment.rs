@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use crate::problem::PlacementId;
 use crate::{Control, Lists, Problem, Result};
 
-pub(super) struct Assignment {
+pub(crate) struct Assignment {
     /// The greatest total.
     pub optimum: i128,
     /// For each placement. A tiling is best if and only if all of its placements are.
@@ -18,7 +18,7 @@ pub(super) struct Assignment {
 
 /// The tilings with the greatest total of `sign * values`. `None` unless there is a tiling and the
 /// placements are the edges of a bipartite graph.
-pub(super) fn best(
+pub(crate) fn best(
     problem: &Problem,
     values: &[i64],
     sign: i128,

@@ -7,7 +7,7 @@
 //!   Chinese remainder theorem give it back, under a proven bound on its coefficients;
 //! - with a sparse polynomial in each state, where values are few but far apart, and in a search.
 
-mod assignment;
+pub(crate) mod assignment;
 mod best;
 mod classes;
 mod engines;
