@@ -31,8 +31,8 @@ pub struct Estimate {
     pub is_lower_bound: bool,
 }
 
-/// The operations that a forecast spends on an index before it gives up: about three seconds.
-const MOST_INDEX_WORK: u64 = 1 << 27;
+/// The operations that a forecast spends on an index before it gives up: a few seconds.
+const MOST_INDEX_WORK: u64 = 1 << 25;
 
 /// Chooses as a count would, and forecasts all of it: the index, and each symmetry's term. The
 /// engine and the states are those of the whole board.

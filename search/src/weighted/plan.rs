@@ -76,6 +76,10 @@ impl Plan {
     /// For a problem with no tally. On the frontier engine it takes a pass, and one more for each
     /// statistic.
     pub fn new(problem: &Problem, method: &Method, control: &Control) -> Result<Self> {
+        // The budgets may rule out every matching, which narrowing would not see.
+        if matches!(method, Method::Determinant(matrix) if matrix.bits() == 0) {
+            return Ok(Self(Work::Known(Sums::default())));
+        }
         let (problem, optimum) = &narrowed(problem, method, control)?;
         let classes = Classes::new(problem, control)?;
         let work = match method {
