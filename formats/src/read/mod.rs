@@ -18,7 +18,6 @@ mod grids;
 mod labels;
 pub(crate) mod lines;
 mod named;
-mod old;
 pub mod options;
 mod pbm;
 mod picture;
@@ -44,7 +43,6 @@ pub use describe::{counted, describe_board, describe_tiles, distinct_warning, en
 pub use entry::copies;
 pub use file::{decode, file_name, read_text, read_text_within};
 pub use given::given;
-pub use old::{BoardOptions, board_with, read_board};
 pub use options::Input;
 pub use piece_file::drawn_pieces;
 pub use pieces::inline_picture;
