@@ -78,7 +78,7 @@ fn a_board_outside_the_model_is_refused() {
     run("reach 2x2x2").fails(2, "flat rectangle");
     run_with_input("reach -", "2 2\nXX\nAX\n").fails(2, "walls");
     run("reach sphinx:2").fails(2, "reach needs a board of squares, not a triangular grid");
-    run_with_input("reach - --input edges", "a b\n").fails(2, "reach needs a board of squares");
+    run_with_input("reach - --input edges", "a b\n").fails(2, "not a graph");
     run("reach 2x2 --replay - --literal").fails(2, "--replay cannot be used with");
     run("reach 2x2 --cells 2 --literal").fails(2, "--literal cannot be used with --cells");
     run("reach - --replay -").fails(2, "not both");

@@ -78,7 +78,7 @@ fn impossible_requests_are_refused() {
     run("tour 4x4 --closed --from a1").fails(2, "--from");
     run("tour mutilated:4 --from a4").fails(2, "no cell at a4");
     run("tour benzel:4,4").fails(2, "tour needs a board of squares, not a hexagonal grid");
-    run_with_input("tour - --input edges", "a b\n").fails(2, "tour needs a board of squares");
+    run_with_input("tour - --input edges", "a b\n").fails(2, "not a graph");
     run("tour 200x200 --closed").fails(2, "too wide");
     run("tour 30x30 --closed --max-memory 4M").fails(3, "memory");
     run("tour 24x24 --closed --timeout 50ms").fails(3, "time limit");

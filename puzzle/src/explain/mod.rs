@@ -2,12 +2,11 @@
 //!
 //! A finder looks for one kind of argument. What it finds is [`Evidence`], which is tested against
 //! the problem before anyone sees it, so a finder may guess, round and hash as it likes. Evidence
-//! can be saved as a [`certificate`] for [`check`], or as a [`proof`] of the [`export`]ed formula.
+//! can be saved as a [`certificate`] for [`check`], or as a [`proof`] of the exported formula.
 
 pub mod certificate;
 pub mod check;
 mod evidence;
-pub mod export;
 mod finders;
 mod limits;
 pub mod proof;
