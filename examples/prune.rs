@@ -5,7 +5,8 @@
 
 use tilecount::{Board, Error, Limits, Profiling, Puzzle, SearchState, Tiles, UserRule};
 
-fn has_no_centre(state: &SearchState) -> Result<bool, Error> {
+/// Whether the state is dead for that reason.
+pub fn has_no_centre(state: &SearchState) -> Result<bool, Error> {
     let beside = |[r, c]: [i32; 2]| {
         let around = [[r - 1, c], [r + 1, c], [r, c - 1], [r, c + 1]];
         around.into_iter().filter(|cell| state.is_uncovered(cell))

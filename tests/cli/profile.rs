@@ -6,6 +6,10 @@ use tilecount::{Board, Error, Limits, Profile, Profiling, Puzzle, SearchState, T
 
 use crate::common::run;
 
+#[allow(dead_code)]
+#[path = "../../examples/prune.rs"]
+mod example;
+
 fn profile(side: usize, tiles: &str, rule: UserRule) -> Result<Profile, Error> {
     let puzzle = Puzzle::new(&Board::rectangle(side, side)?, &Tiles::new(tiles))?;
     let mut profiling = Profiling::default();
@@ -30,6 +34,15 @@ fn a_sound_rule_keeps_the_count_and_saves_nodes() {
     assert!(mine.user_cuts > Some(0) && mine.nodes < plain.nodes);
     assert_eq!(mine.nodes, built_in.nodes);
     assert!(profile.unsound().is_empty());
+}
+
+#[test]
+fn the_examples_rule_cuts_what_the_default_ones_leave() {
+    let rows = profile(8, "T4", UserRule::new("centre", example::has_no_centre)).unwrap().rows();
+    let [ours, both] = ["default", "default + centre"]
+        .map(|name| rows.iter().find(|row| row.strategy == name).unwrap());
+    assert_eq!((both.status, &both.count), ("done", &Some(84u32.into())));
+    assert!(both.nodes < ours.nodes, "{both:?} {ours:?}");
 }
 
 #[test]
