@@ -65,7 +65,10 @@ pub(super) fn fields(text: &str, delimiter: Option<char>) -> impl Iterator<Item 
         !is_quoted && depth == 0 && delimiter.map_or(c.is_whitespace(), |mark| c == mark)
     });
     let parts = parts.filter(move |part| delimiter.is_some() || !part.is_empty()).map(str::trim);
-    parts.map(|part| part.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(part))
+    parts.map(|part| {
+        let inner = part.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        inner.filter(|inner| !inner.contains('"')).unwrap_or(part)
+    })
 }
 
 fn is_digits(text: &str) -> bool {

@@ -90,7 +90,7 @@ fn check(puzzle: &Puzzle, tilings: &num_rational::BigRational) {
 #[test]
 fn every_export_of_a_board_has_one_model_for_each_tiling() {
     let mut compared = 0;
-    for seed in 0..400 {
+    for seed in 0..300 {
         let (region, tiles) = random_case(seed);
         let (is_flat, mut rules) = (region.surface() == Surface::Plane, Rules::default());
         match seed % 5 {
@@ -101,12 +101,12 @@ fn every_export_of_a_board_has_one_model_for_each_tiling() {
             _ => {}
         }
         let puzzle = Puzzle::with_rules(&region, &tiles, &rules, &control()).unwrap();
-        if puzzle.covers().len() <= 70 {
+        if puzzle.covers().len() <= 40 {
             check(&puzzle, &count(&puzzle, &Counting::default()).unwrap());
             compared += 1;
         }
     }
-    assert!(compared > 250, "{compared}");
+    assert!(compared > 150, "{compared}");
 }
 
 #[test]

@@ -25,6 +25,7 @@ fn a_weighted_square_reads_the_same_however_it_is_written() {
         "New York, Boston, 1.5\nBoston, \"Troy, NY\"\n\"Troy, NY\", Erie, 2\nErie, New York",
         "0,0 0,1 1.5\n0,1 1,1\n1,1 1,0 2\n1,0 0,0",
         "(0, 0) (0, 1) {'weight': 1.5}\n(0, 1) (1, 1) {}\n(1, 1) (1, 0) {'weight': 2}\n(1, 0) (0, 0) {}",
+        "\"from\",\"to\",\"weight\"\n\"a\",\"b\",\"1.5\"\nb,c\nc,d,2\nd,a",
         "u v 1.5\nv w\nw x 2\nx u",
     ] {
         let reading = parse(text, Edges).unwrap();
