@@ -92,24 +92,6 @@ impl Order {
         Ok(found)
     }
 
-    /// [`Order::by`] with no limits, or the cells as they are numbered if it refuses.
-    pub fn new(problem: &Problem, scan: Scan) -> Self {
-        Self::by(problem, scan, &Control::new(u64::MAX)).unwrap_or_else(|_| {
-            let cells: Vec<CellId> = (0..problem.cell_count() as u32).collect();
-            Self { name: scan.name(), across: cells.clone(), cells }
-        })
-    }
-
-    /// [`Order::cheapest`] with no limits.
-    pub fn likely_best(problem: &Problem) -> Self {
-        Self::candidates(problem).swap_remove(0).1
-    }
-
-    /// [`Order::ranked`] with no limits.
-    pub fn candidates(problem: &Problem) -> Vec<(f64, Self)> {
-        Self::ranked(problem, &Control::new(u64::MAX)).expect("there is no limit to meet")
-    }
-
     /// For each cell, its place in the scan.
     pub fn positions(&self) -> Vec<u32> {
         inverse(&self.cells)
