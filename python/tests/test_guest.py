@@ -50,7 +50,7 @@ def test_the_memory_limit_raises() -> None:
 
 
 def test_a_puzzles_limits_hold_for_its_methods() -> None:
-    puzzle = tc.Puzzle("40x40", tiles="tetrominoes", timeout="500ms")
+    puzzle = tc.Puzzle("20x20", tiles="tetrominoes", timeout="2s")
     with pytest.raises(TimeoutError):
         puzzle.count()
 

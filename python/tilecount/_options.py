@@ -8,13 +8,13 @@ from datetime import timedelta
 from fractions import Fraction
 from typing import Any, Literal, SupportsIndex, TypeAlias, TypedDict
 
-Path: TypeAlias = "str | os.PathLike[str]"
+Path: TypeAlias = str | os.PathLike[str]
 #: A name, a picture, a path, cells, a NumPy mask or a NetworkX graph.
-BoardLike: TypeAlias = "Path | Iterable[Any]"
+BoardLike: TypeAlias = Path | Iterable[Any]
 #: As the flag takes it, or a cell, or several cells or nodes.
-Cells: TypeAlias = "str | int | Iterable[Any]"
-Words: TypeAlias = "str | Iterable[str]"
-Whole: TypeAlias = "SupportsIndex | str"
+Cells: TypeAlias = str | int | Iterable[Any]
+Words: TypeAlias = str | Iterable[str]
+Whole: TypeAlias = SupportsIndex | str
 
 
 class Limits(TypedDict, total=False):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import copyreg
 import html
 import json
@@ -90,7 +91,11 @@ class Result(Drawable):
     def _captioned(self, words: str) -> dict[str, str]:
         """For a notebook: the words, and under them the figure."""
         markup = f'<pre style="white-space: pre-wrap">{html.escape(words)}</pre>'
-        return {"text/html": markup + (self._repr_svg_() or "")}
+        if figure := self._repr_svg_():
+            # Notebooks that are not trusted drop inline SVG, but keep an image.
+            encoded = base64.b64encode(figure.encode()).decode()
+            markup += f'<img alt="figure" src="data:image/svg+xml;base64,{encoded}">'
+        return {"text/html": markup}
 
 
 class Tile(NamedTuple):

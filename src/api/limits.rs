@@ -1,7 +1,7 @@
 //! What a call may spend, and who hears from it.
 
 use std::fmt::{self, Display};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use tilecount_search::{Control, Observer};
@@ -22,13 +22,34 @@ use super::{Level, Remark};
 /// assert_eq!(refusal.kind(), ErrorKind::Memory);
 /// # Ok::<(), tilecount::Error>(())
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Limits {
     untimed: Control,
     timeout: Option<Duration>,
     /// When the time limit began to run, if it is not for each call.
     started: Option<Instant>,
     listener: Option<Arc<dyn Fn(Remark) + Send + Sync>>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            untimed: Control::new(default_budget()),
+            timeout: None,
+            started: None,
+            listener: None,
+        }
+    }
+}
+
+/// Asking the system what is free costs as much as a small count, so its answer is kept a moment.
+fn default_budget() -> u64 {
+    const FRESH_FOR: Duration = Duration::from_millis(100);
+    static LAST: Mutex<Option<(Instant, u64)>> = Mutex::new(None);
+    // Never waiting for the lock keeps a forked child safe.
+    let Ok(mut last) = LAST.try_lock() else { return Control::default().budget() };
+    last.take_if(|(asked, _)| asked.elapsed() > FRESH_FOR);
+    last.get_or_insert_with(|| (Instant::now(), Control::default().budget())).1
 }
 
 impl Limits {
