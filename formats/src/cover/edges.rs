@@ -80,7 +80,8 @@ fn delimiter(first: &Line) -> Option<char> {
 fn row<'a>(line: &Line<'a>, delimiter: Option<char>) -> Vec<&'a str> {
     let text = line.text;
     let is_comment = |&(at, _): &(usize, &str)| {
-        text[..at].ends_with(char::is_whitespace) && text[..at].matches('"').count() % 2 == 0
+        text[..at].ends_with(char::is_whitespace)
+            && text[..at].matches('"').count().is_multiple_of(2)
     };
     // Only the first few marks are tried, so that a line of them costs no more than its length.
     let end = text.match_indices('#').take(8).find(is_comment).map_or(text.len(), |(at, _)| at);

@@ -29,8 +29,8 @@ pub(super) fn minimum_frontier(
     memory.grow(16 * partners.items().len() as u64)?;
     // What nearly every cell touches is in every frontier, and so decides nothing.
     let mut is_everywhere = hubs(&partners);
-    for budget in len..all {
-        is_everywhere[budget] |= cells(&partners, budget, len).count() > len / 2;
+    for (budget, is_everywhere) in is_everywhere.iter_mut().enumerate().skip(len) {
+        *is_everywhere |= cells(&partners, budget, len).count() > len / 2;
     }
     let near = |cell: usize| partners[cell].iter().map(|&(other, _)| other as usize);
     // For each cell, how many cells and budgets passing it would bring in.
