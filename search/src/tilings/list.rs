@@ -9,7 +9,7 @@ use super::guess::Guesser;
 use super::search::Search;
 use super::{Tiling, without_statistics};
 use crate::problem::{PlacementId, Weights};
-use crate::{Control, Problem, Reservation, Result};
+use crate::{Control, Problem, Reservation, Result, weighted};
 
 /// Which tilings to list.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,7 +30,7 @@ pub struct Tilings {
 }
 
 struct Started {
-    /// `None` if there is no tiling.
+    /// `None` if no tiling is left to search for.
     search: Option<Search>,
     searched: Searched,
     /// A tiling that was found on the way, and is still to be shown.

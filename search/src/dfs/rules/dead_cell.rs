@@ -12,7 +12,10 @@ impl Test for DeadCell {
     const TURN: Turn = Turn::Child;
 
     fn pays(setting: &Setting, _: &Control) -> Result<bool> {
-        Ok(setting.smallest >= 3)
+        // Branching on the tightest cell finds a dead one too. The test is still the cheaper way in
+        // a solid, but not among the scattered links of a bare exact cover.
+        let is_scattered = setting.is_tight && !setting.layout.problem.hints().is_solid();
+        Ok(setting.smallest >= 3 && !is_scattered)
     }
 
     fn new(_: &Setting, _: &Control) -> Result<Option<Self>> {
