@@ -104,6 +104,12 @@ impl Started {
                     let searched = Searched::Best(Box::new(level));
                     return Ok(Self { search, searched, first, classes });
                 }
+                // One best tiling needs no counts, and so far less memory than a listing.
+                Descent::Indexed(index) if is_single => {
+                    let mut best = weighted::best(&index, &problem, control)?;
+                    best.iter_mut().for_each(|tiling| tiling.sort_unstable());
+                    (None, best)
+                }
                 Descent::Indexed(index) => (Some(Search::of_index(index)), None),
                 Descent::NoTiling => (None, None),
             },
