@@ -10,7 +10,8 @@ libfuzzer_sys::fuzz_target!(|argument: &str| {
     let choice = argument.len();
     // Only named forms, and no entry that starts with `@`, so that no file is opened.
     for name in ["mutilated", "aztec", "klein", "hexagon", "trapezoid", "sphinx", "benzel"] {
-        let options = BoardOptions { grid: Some(Grid::ALL[choice % 3]), ..BoardOptions::default() };
+        let mut options = BoardOptions::default();
+        options.grid = Some(Grid::ALL[choice % 3]);
         let _ = read::open_board(&format!("{name}:{argument}"), &options, &TileOptions::default());
     }
     let spec = ["3x4", "2x3x2", "moebius:2x3", "sphinx:2", "benzel:3,3"][choice % 5];

@@ -21,13 +21,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (plain, choice) = (BoardOptions::default(), bytes.len());
     let recognised = read::board_from_bytes(bytes, &plain);
     let grid = Grid::ALL[choice % 3];
-    let options = BoardOptions {
-        input: INPUTS.get(choice % 11).copied(),
-        cell_chars: [".", " é"].get(choice % 5).map(|chars| chars.to_string()),
-        grid: Some(grid),
-        ..BoardOptions::default()
-    };
-    let tiles = TileOptions { coloured: choice % 4 == 0, ..TileOptions::default() };
+    let mut options = BoardOptions::default();
+    options.input = INPUTS.get(choice % 11).copied();
+    options.cell_chars = [".", " é"].get(choice % 5).map(|chars| chars.to_string());
+    options.grid = Some(grid);
+    let mut tiles = TileOptions::default();
+    tiles.coloured = choice % 4 == 0;
     let _ = read::open_board(Source::Text(bytes), &options, &tiles);
     let Ok(decoded) = read::decode(bytes) else { return };
     let _ = read::drawn_pieces(&decoded, Grid::Square);

@@ -17,6 +17,7 @@ use crate::{Count, Puzzle, colouring};
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 #[cfg_attr(feature = "clap", command(next_help_heading = "How to count", about = None, long_about = None))]
 #[serde(default, rename_all = "kebab-case")]
+#[non_exhaustive]
 pub struct Counting {
     /// Count tilings that a symmetry of the board carries to each other as one
     #[cfg_attr(feature = "clap", arg(long))]
@@ -77,6 +78,7 @@ impl Counting {
 /// What guards a long count.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
+#[non_exhaustive]
 pub struct Run {
     /// Save the work here at intervals and when it is stopped, and go on from it.
     pub checkpoint: Option<PathBuf>,

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 #[cfg_attr(feature = "clap", command(next_help_heading = "What is counted", about = None, long_about = None))]
 #[serde(default, rename_all = "kebab-case")]
+#[non_exhaustive]
 pub struct Rules {
     /// Allow no four tiles to meet at a point
     #[cfg_attr(feature = "clap", arg(long))]

@@ -16,6 +16,7 @@ use crate::{Puzzle, Rules};
 /// All that decides what is counted.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None))]
+#[non_exhaustive]
 pub struct Statement {
     /// 6x10, 4x4x8, mutilated:8, aztec:5, torus:6x6, triangle:5, hexagon:3, another name, a file, or
     /// - for standard input
@@ -94,7 +95,7 @@ impl Statement {
         };
         let text = match source {
             Source::Spec(path) => read::read_text(Path::new(path))?,
-            Source::Text(bytes) => read::decode(bytes)?.into(),
+            Source::Text(bytes) => read::decode(bytes)?,
         };
         Ok(Opened::Cover(form, text.into()))
     }
@@ -125,7 +126,7 @@ impl Statement {
 
     fn of_cover(&self, reading: cover::Reading, control: &Control) -> Result<Puzzle> {
         let cover::Reading { mut cover, notes, warnings } = reading;
-        let BoardOptions { remove, keep, scale, grid, cell_chars, input: _ } = &self.reading;
+        let BoardOptions { remove, keep, scale, grid, cell_chars, .. } = &self.reading;
         let geometric = [
             (keep.is_some(), "--where"),
             (scale.is_some(), "--scale"),

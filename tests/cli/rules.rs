@@ -1,6 +1,7 @@
 //! The options that say what is counted.
 
 use std::fs;
+use std::path::Path;
 
 use serde_json::Value;
 use tempfile::tempdir;
@@ -117,4 +118,32 @@ fn a_weighted_sum_goes_through_checkpoints_and_shards() {
         .unwrap();
     }
     assert_eq!(run_in(folder.path(), "merge 0 1").answer(), whole.answer());
+}
+
+#[test]
+fn stored_weighted_sums_of_version_2_still_open() {
+    let (folder, fixtures) =
+        (tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures"));
+    let count = "count 6x6 --weight domino@horizontal=-3/2 --by domino@vertical --fewest tiles";
+    let whole = run(count);
+    for engine in ["dfs", "frontier", "determinant"] {
+        let merged =
+            run_in(&fixtures, &format!("merge part-v2-{engine}-0.json part-v2-{engine}-1.json"));
+        assert_eq!(merged.answer(), whole.answer(), "{engine}");
+    }
+    fs::copy(fixtures.join("checkpoint-v2"), folder.path().join("saved")).unwrap();
+    let resumed = run_in(folder.path(), &format!("{count} --checkpoint saved"));
+    assert!(resumed.stderr.contains("going on from"), "{resumed:?}");
+    assert_eq!(resumed.answer(), whole.answer());
+}
+
+#[test]
+fn a_limit_that_no_tiling_keeps_leaves_no_optimum() {
+    for engine in ["dfs", "frontier", "determinant"] {
+        let json = run(&format!(
+            "count 4x4 --total domino=1 --most domino@vertical --engine {engine} --format json"
+        ));
+        let json: Value = serde_json::from_str(json.answer()).unwrap();
+        assert_eq!((&json["count"], json.get("optimum")), (&"0".into(), None), "{engine}");
+    }
 }

@@ -21,6 +21,7 @@ use tilecount_bitboard::{Grid, Orient};
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[non_exhaustive]
 pub enum Input {
     /// A character for each position.
     Picture,
@@ -59,6 +60,7 @@ impl Input {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None))]
 #[serde(default, rename_all = "kebab-case")]
+#[non_exhaustive]
 pub struct BoardOptions {
     /// Cells to take out: 'a1 h8' (a1 is bottom left), '0,0 7,7' (row,column from top left), a
     /// block such as a1:d4, a centred board such as aztec:3, or labels
@@ -100,6 +102,7 @@ pub struct BoardOptions {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None))]
 #[serde(default)]
+#[non_exhaustive]
 pub struct TileOptions {
     /// A list such as L3,O4 or pentominoes=1 or 1x2x4 or '##./.##' or @pieces.txt [default: domino,
     /// lozenge or dihex, by the grid]

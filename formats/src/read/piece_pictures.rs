@@ -121,7 +121,7 @@ impl Manner<'_> {
         sheet.written().for_each(|(cell, ..)| _ = columns.insert(cell.column));
         let is_start = |&&column: &&i32| columns.range(column - reach..column).next().is_none();
         let starts: Vec<i32> = columns.iter().filter(is_start).copied().collect();
-        let mut parts: IndexMap<(usize, Option<char>), Vec<(Cell, char)>> = IndexMap::new();
+        let mut parts = IndexMap::<_, Vec<(Cell, char)>>::new();
         for (cell, c) in sheet.cells() {
             let place = starts.partition_point(|&start| start <= cell.column);
             parts.entry((place, self.is_lettered.then_some(c))).or_default().push((cell, c));

@@ -16,6 +16,12 @@ use tilecount_search::{Control, Error, determinant};
 
 const SEARCHES: [Option<Engine>; 3] = [None, Some(Engine::Dfs), Some(Engine::Frontier)];
 
+fn rules(tatami: bool, by: Vec<String>) -> Rules {
+    let mut rules = Rules::default();
+    (rules.tatami, rules.by) = (tatami, by);
+    rules
+}
+
 fn counted(problem: &tilecount_search::Problem, options: Options) -> Counted {
     count(problem, &options, &control()).unwrap()
 }
@@ -121,7 +127,7 @@ fn tallies_and_the_tatami_rule_agree_with_filtering_a_list() {
         let problem = Puzzle::with_rules(
             &region,
             &tiles,
-            &Rules { tatami, by: vec![tiles.pieces[0].name.clone()], ..Rules::default() },
+            &rules(tatami, vec![tiles.pieces[0].name.clone()]),
             &control(),
         )
         .unwrap();
@@ -207,8 +213,7 @@ fn one_pass_counts_every_length_of_a_strip() {
         let strip = |rows: usize| {
             let region = read::board(&format!("{rows}x4")).unwrap();
             let tiles = read::tiles(tiles, Orient::Free, &region).unwrap();
-            Puzzle::with_rules(&region, &tiles, &Rules { tatami, ..Rules::default() }, &control())
-                .unwrap()
+            Puzzle::with_rules(&region, &tiles, &rules(tatami, Vec::new()), &control()).unwrap()
         };
         let (long, mut found) = (strip(13), Vec::new());
         let prefixes: Vec<usize> = (0..=13).map(|rows| 4 * rows).collect();

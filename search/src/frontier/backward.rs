@@ -197,12 +197,14 @@ impl Evaluator<'_> {
     }
 }
 
+/// The layers after one up to a goal: all of them, or only the goal.
+type Advance<'a, L> = &'a dyn Fn(&L, usize, bool) -> Result<Vec<L>>;
+
 /// Shows the layers from the last to the first, making some of them again if not all fit.
 struct Revisit<'a, L> {
     index: &'a Index,
     state_bytes: f64,
-    /// The layers after one up to a goal: all of them, or only the goal.
-    advance: &'a dyn Fn(&L, usize, bool) -> Result<Vec<L>>,
+    advance: Advance<'a, L>,
     control: &'a Control,
 }
 

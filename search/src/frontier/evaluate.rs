@@ -219,6 +219,7 @@ impl<S: Semiring> Fused<'_, S> {
             items.fill(self.semiring.zero());
             heap.get_mut().expect("no holder panics").resize(0)?;
         }
+        let heap = &*heap;
         let programs: Vec<&Program> =
             self.stages.iter().flat_map(|(stage, _)| &stage.programs).collect();
         let block = |parts, new: &mut [S::Value]| {

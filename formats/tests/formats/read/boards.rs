@@ -24,12 +24,14 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Reading, InputError> {
 }
 
 fn read_as(input: Input, text: &str) -> Region {
-    let options = BoardOptions { input: Some(input), ..BoardOptions::default() };
+    let mut options = BoardOptions::default();
+    options.input = Some(input);
     read::board_from_bytes(text.as_bytes(), &options).unwrap().region
 }
 
 fn read_chars(chars: &str, text: &str) -> Result<Region, InputError> {
-    let options = BoardOptions { cell_chars: Some(chars.into()), ..BoardOptions::default() };
+    let mut options = BoardOptions::default();
+    options.cell_chars = Some(chars.into());
     Ok(read::board_from_bytes(text.as_bytes(), &options)?.region)
 }
 
@@ -136,7 +138,8 @@ fn text_is_utf_8_or_what_its_mark_says() {
     // Windows wrote an ellipsis for three dots.
     refused(read(b"######\n#\x85##\n"), &["line 2, column 2", "save the file as UTF-8"]);
     refused(read(b"\xb7\xb7\xb7#\n####\n"), &["line 1, column 1", "save the file as UTF-8"]);
-    let named = BoardOptions { cell_chars: Some("#".into()), ..BoardOptions::default() };
+    let mut named = BoardOptions::default();
+    named.cell_chars = Some("#".into());
     refused(read::board_from_bytes(b"######\n#\x85##\n", &named), &["save the file as UTF-8"]);
 }
 

@@ -247,7 +247,8 @@ fn a_large_family_stops_at_the_limits() {
     use tilecount_formats::read::options::TileOptions;
     use tilecount_search::{Control, Error};
 
-    let tiles = TileOptions { tiles: Some("polyominoes:12".into()), ..TileOptions::default() };
+    let mut tiles = TileOptions::default();
+    tiles.tiles = Some("polyominoes:12".into());
     let read = |control| read::setup("8x8", &Default::default(), &tiles, &control).map(drop);
     assert!(matches!(read(Control::new(1 << 20)), Err(Error::Memory { .. })));
     let stopped = Control::new(1 << 30);

@@ -41,10 +41,8 @@ fn random_case(random: &mut ChaCha8Rng) -> Case {
         2 => (&["cylinder:2x4", "torus:3x3", "2x2x2"], &["domino", "domino,L3=0..1"]),
         _ => (&["2x3", "3x3", "3x4", "2x5"], &squares),
     };
-    let tiles = read::options::TileOptions {
-        tiles: Some(lists.choose(random).unwrap().to_string()),
-        ..Default::default()
-    };
+    let mut tiles = read::options::TileOptions::default();
+    tiles.tiles = Some(lists.choose(random).unwrap().to_string());
     let setup =
         read::setup(boards.choose(random).unwrap(), &Default::default(), &tiles, &control())
             .unwrap();
@@ -143,7 +141,8 @@ fn every_mix_of_rules_counts_as_a_naive_enumeration_does() {
         for engine in ["auto", "dfs", "frontier", "determinant"] {
             counting.engine = Some(engine.into());
             let about = format!("seed {seed}: {:?} {rules:?} {counting:?}", puzzle.describe());
-            let run = Run { checkpoint: None, double_check: random.random_ratio(1, 4) };
+            let mut run = Run::default();
+            run.double_check = random.random_ratio(1, 4);
             match puzzle.count(&counting, &run, &control(), &|_| {}) {
                 Err(Error::Declined(_)) if engine == "determinant" => continue,
                 count => assert_eq!(found(count.expect(&about)), expected, "{about}"),
