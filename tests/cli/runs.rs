@@ -211,7 +211,7 @@ fn a_damaged_or_foreign_checkpoint_is_refused_and_left_alone() {
     }
     refuses(b"", "6x6", "not a checkpoint");
     refuses(b"my notes\n", "6x6", "not a checkpoint");
-    refuses(b"tilecount-checkpoint 2\n", "6x6", "newer");
+    refuses(b"tilecount-checkpoint 9\n", "6x6", "newer");
     let layered = fixture("checkpoint-frontier");
     for at in (30..layered.len()).step_by(layered.len() / 7).chain([layered.len() - 1]) {
         let mut flipped = layered.clone();
