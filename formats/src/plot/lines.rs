@@ -115,7 +115,7 @@ impl Lines {
             let is_dashed = place / COLOURS.len() % 2 == 1 && points.len() > 1;
             let colour = COLOURS[place % COLOURS.len()];
             stroke(points, colour, is_dashed)?;
-            if has_legend && place < MOST_NAMED {
+            if !series.name.is_empty() && place < MOST_NAMED {
                 legend.add(&series.name, colour, is_dashed)?;
             }
         }

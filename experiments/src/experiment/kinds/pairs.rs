@@ -6,7 +6,7 @@ use serde::Deserialize;
 use tilecount_bitboard::Cell;
 use tilecount_formats::read;
 use tilecount_formats::table::Table;
-use tilecount_search::dfs::{self, RuleSet};
+use tilecount_search::dfs::{self, Pruning};
 use tilecount_search::{Control, Error, Result};
 
 use super::dominoes;
@@ -34,7 +34,7 @@ impl Pairs {
         let later =
             |(at, &first): (usize, _)| cells[at + 1..].iter().map(move |&second| (first, second));
         let pairs: Vec<(Cell, Cell)> = cells.iter().enumerate().flat_map(later).collect();
-        let options = dfs::Options { rules: Some(RuleSet::NONE), ..Default::default() };
+        let options = dfs::Options { rules: Some(Pruning::NONE), ..Default::default() };
         let control = control.clone().with_observer(None);
         let count = |&(first, second): &(Cell, Cell)| {
             let mut region = board.clone();
