@@ -35,14 +35,14 @@ pub(super) fn listed(cells: &Lines, is_skew: bool) -> impl Iterator<Item = CellI
     cells[..if is_skew { 1 } else { 2 }].iter().flatten().copied()
 }
 
-/// The cells of the first `pivots` rows and columns of an eliminated front, pair by pair.
-pub(super) fn paired(
-    cells: &Lines,
-    pivots: usize,
-    is_skew: bool,
-) -> impl Iterator<Item = CellId> + '_ {
-    let pivots = (0..pivots).step_by(if is_skew { 2 } else { 1 });
-    pivots.flat_map(|at| [cells[0][at], cells[1][at]])
+/// Appends the cells of the first `pivots` rows and columns of an eliminated front, pair by pair.
+pub(super) fn push_pairs(order: &mut Vec<CellId>, cells: &Lines, pivots: usize, is_skew: bool) {
+    let [rows, columns] = cells.each_ref().map(|cells| &cells[..pivots]);
+    if is_skew {
+        order.extend(rows);
+    } else {
+        rows.iter().zip(columns).for_each(|(&row, &column)| order.extend([row, column]));
+    }
 }
 
 impl<V: Copy + Zeroable> Minor<V> {
@@ -134,7 +134,7 @@ impl<V: Copy + Zeroable> Minor<V> {
         let panel = &mut Panel::new();
         let front = Front { field, is_skew, cells: &mut cells, ready, values: &mut values, panel };
         let pivots = front.eliminate(&mut factor, control)?;
-        order.extend(paired(&cells, pivots, is_skew));
+        push_pairs(&mut order, &cells, pivots, is_skew);
         let rows = (pivots..cells[0].len()).map(|row| &values[row * width..][pivots..width]);
         let values = rows.collect::<Vec<_>>().concat();
         memory.resize(size_of_val(&values[..]) as u64)?;
