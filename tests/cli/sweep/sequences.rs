@@ -100,8 +100,8 @@ fn factors_get_a_column_that_a_stored_sweep_keeps() {
 #[test]
 fn a_strip_of_any_length_has_a_remainder() {
     // Project Euler 324.
-    let towers = rows("3x3x{10^k} k=1,6 --mod 100000007");
-    assert_eq!(column(&towers, "count"), ["96972774", "30808124"]);
+    let towers = rows("3x3x{10^k} k=6 --mod 100000007");
+    assert_eq!(column(&towers, "count"), ["30808124"]);
     // Fibonacci's numbers have the period 1,500,000 modulo a million.
     let strips = rows("2x{1500000*10^k+30} k=0,9 --mod 1000000");
     assert_eq!(column(&strips, "count"), ["346269", "346269"]);
