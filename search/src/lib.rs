@@ -18,6 +18,7 @@ pub mod order;
 pub mod problem;
 pub mod residues;
 pub mod runs;
+mod semiring;
 #[cfg(test)]
 mod testing;
 pub mod tilings;
@@ -27,3 +28,4 @@ pub use control::{Control, Observer, Reservation};
 pub use error::{Bytes, Error, Result};
 pub use lists::Lists;
 pub use problem::Problem;
+pub use semiring::Semiring;

@@ -13,11 +13,11 @@ use rand_chacha::ChaCha8Rng;
 use tilecount_bitboard::Orient;
 use tilecount_formats::read;
 use tilecount_puzzle::{Puzzle, Rules, Statement, colouring};
+use tilecount_search::Semiring;
 use tilecount_search::dfs::{self, Options, Prune, Pruning, Rule, Stats, Subtree, View, WrongCut};
 use tilecount_search::order::Order;
 use tilecount_search::problem::{Budget, Builder, Hints, PlacementId, Use};
 use tilecount_search::tilings::{self, Listing};
-use tilecount_search::weighted::Semiring;
 use tilecount_search::{Control, Error, Lists, Observer, Problem};
 
 fn with_rules(rules: Pruning) -> Options {

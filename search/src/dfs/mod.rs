@@ -32,16 +32,16 @@ use std::sync::{Arc, OnceLock};
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
+use crate::Semiring;
 use crate::order::Order;
 use crate::problem::PlacementId;
-use crate::weighted::Semiring;
 use crate::{Control, Error, Problem, Result};
 pub use audit::WrongCut;
 pub use estimate::Estimate;
 pub use list::{Listing, Step};
 use number::Number;
 pub use prune::{Prune, View};
-pub use rules::{Pruning, Pruning as RuleSet, Rule};
+pub use rules::{Pruning, Rule};
 pub use stats::{Cuts, Stats};
 use strategy::Strategy;
 use weighted::Elements;

@@ -8,8 +8,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::number::{Large, Number};
+use crate::Semiring;
 use crate::problem::PlacementId;
-use crate::weighted::Semiring;
 
 /// A semiring with its type erased.
 pub(super) trait Elements: Sync {

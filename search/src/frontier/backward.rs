@@ -12,8 +12,8 @@ use super::stage::Class;
 use super::step::{Direction, State};
 use super::stepper::Stepper;
 use super::{Index, Schedule};
+use crate::Semiring;
 use crate::problem::PlacementId;
-use crate::weighted::Semiring;
 use crate::{Control, Error, Reservation, Result};
 
 /// Shown each layer's number and its sums from the start.

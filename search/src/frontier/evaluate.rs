@@ -11,7 +11,7 @@ use super::kernel::Part;
 use super::program::Program;
 use super::stage::{Class, Stage, Transfer, groups};
 use super::step::Direction;
-use crate::weighted::Semiring;
+use crate::Semiring;
 use crate::{Control, Reservation, Result};
 
 /// Values that hold memory of their own are made this many at a time, and then accounted for.

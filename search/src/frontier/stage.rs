@@ -7,8 +7,8 @@ use super::kernel::{Part, ranks};
 use super::links::{Body, Link};
 use super::program::{CHUNK, Program};
 use super::step::{Direction, Move};
+use crate::Semiring;
 use crate::problem::PlacementId;
-use crate::weighted::Semiring;
 use crate::{Control, Result};
 
 /// What a semiring calls the element of a move. `None` stands for one.

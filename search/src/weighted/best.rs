@@ -1,7 +1,7 @@
 //! Pairs of the greatest score and a sum over the ways that reach it.
 
-use super::Semiring;
 use super::classes::Classes;
+use crate::Semiring;
 
 /// The score of no way at all.
 const NO_WAY: i32 = i32::MIN;

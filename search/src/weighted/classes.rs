@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::One;
 
-use super::Semiring;
+use crate::Semiring;
 use crate::problem::PlacementId;
 use crate::{Control, Error, Problem, Reservation, Result};
 

@@ -1,6 +1,6 @@
 //! Residues modulo several primes, or at several points, side by side in vector lanes.
 
-use super::Semiring;
+use crate::Semiring;
 
 /// Primes stay below this, so that the sum of two residues fits in 32 bits.
 pub(super) const PRIME_LIMIT: u64 = 1 << 31;

@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
-use super::Semiring;
 use super::classes::Classes;
+use crate::Semiring;
 
 /// `mantissa * 2^exponent`. The exponent is 0 unless something was rounded on the way, and then the
 /// mantissa has at least 62 bits. It is packed so that a score fits beside it in 16 bytes.

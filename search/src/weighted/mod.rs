@@ -17,7 +17,6 @@ mod magnitude;
 mod plan;
 mod points;
 mod polynomial;
-mod semiring;
 mod span;
 mod tilings;
 
@@ -30,7 +29,6 @@ use serde::{Deserialize, Serialize};
 use crate::count::Method;
 use crate::{Control, Problem, Result};
 pub use plan::{Outcome, Plan};
-pub use semiring::Semiring;
 pub use tilings::{Occurrences, WholeFactors, best, occurrences, sample, whole_factors};
 
 /// What the tilings of a problem are worth together.

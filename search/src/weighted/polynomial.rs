@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
 
-use super::Semiring;
 use super::classes::Classes;
+use crate::Semiring;
 
 /// Terms in the order of their exponents. No coefficient is zero.
 #[derive(Clone, Default)]

@@ -3,8 +3,9 @@
 use num_integer::Integer;
 use serde::{Deserialize, Serialize};
 
+use super::assignment;
 use super::classes::Classes;
-use super::{Semiring, assignment};
+use crate::Semiring;
 use crate::{Control, Error, Problem, Result};
 
 /// Every `step`th number from `least` to `most`. The step is 0 if there is only one.

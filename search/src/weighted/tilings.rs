@@ -4,12 +4,12 @@ use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
 
-use super::Semiring;
 use super::best::{Best, Scored};
 use super::classes::Classes;
 use super::engines::fraction;
 use super::magnitude::{Magnitude, Magnitudes};
 use super::polynomial::digit_bytes;
+use crate::Semiring;
 use crate::frontier::{Evaluator, Index};
 use crate::problem::PlacementId;
 use crate::{Control, Error, Problem, Result};
