@@ -14,6 +14,7 @@ pub mod files;
 pub mod frontier;
 mod lists;
 pub mod matching;
+mod method;
 pub mod order;
 pub mod problem;
 pub mod residues;

@@ -1,24 +1,12 @@
-//! An engine that is set up for one problem.
+//! Sets an engine up for one problem, and runs it.
 
 use num_bigint::BigUint;
 
 use super::auto::Choice;
-use super::{Answer, Engine, Options, Stats, auto, plain_sums};
+use super::{Answer, Engine, Method, Options, Stats, auto, plain_sums};
 use crate::determinant::Kasteleyn;
 use crate::frontier::Index;
 use crate::{Control, Error, Problem, Result, dfs, weighted};
-
-/// An engine that is set up for one problem.
-pub enum Method {
-    /// The problem is refuted: no numbers of tiles add up to the board's area.
-    AreasDiffer,
-    /// Depth-first search.
-    Dfs(dfs::Options),
-    /// The frontier engine, with its index built.
-    Frontier(Box<Index>),
-    /// The determinant, with its matrix ordered.
-    Determinant(Box<Kasteleyn>),
-}
 
 impl Method {
     /// Sets up the engine that `options` ask for, or the one that looks quickest.
@@ -157,10 +145,4 @@ pub(crate) fn answer_term(
         }
     }
     method.run(problem, modulus, control)
-}
-
-impl From<Index> for Method {
-    fn from(index: Index) -> Self {
-        Self::Frontier(Box::new(index))
-    }
 }

@@ -8,13 +8,13 @@ mod estimate;
 mod method;
 mod options;
 
+pub use crate::method::Method;
 pub(crate) use answer::plain_sums;
 pub use answer::{Answer, Counted, Stats};
 pub(crate) use auto::prepared;
 pub(crate) use burnside::{Burnside, group_order, sum_terms};
 pub use burnside::{add, remainder};
 pub use estimate::{Estimate, estimate};
-pub use method::Method;
 pub(crate) use method::answer_term;
 pub use options::{Engine, Options};
 

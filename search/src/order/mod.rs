@@ -6,27 +6,14 @@
 mod adjacency;
 mod cost;
 mod greedy;
-mod scan;
 mod sorting;
 mod structure;
 pub mod sweep;
 
-use crate::problem::CellId;
+pub use crate::problem::{Order, Scan};
 use crate::{Control, Error, Problem, Result};
 pub use adjacency::adjacency;
-pub use scan::Scan;
 pub use sorting::{components, inverse, sorted_by};
-
-/// A scan of one problem's cells.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Order {
-    /// What `--order` calls it.
-    pub name: &'static str,
-    /// Every cell once, first to last.
-    pub cells: Vec<CellId>,
-    /// For each cell, its rank along the frontier, across the direction of the scan.
-    pub across: Vec<u32>,
-}
 
 /// An order whose estimate is below this many states is not worth improving on.
 const CHEAP_LOG2: f64 = 14.0;

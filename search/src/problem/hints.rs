@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BudgetId, CellId, Embedding, Problem, Symmetry};
-use crate::order::{Order, Scan};
+use super::{BudgetId, CellId, Embedding, Order, Problem, Scan, Symmetry};
 use crate::{Control, Error, Result};
 
 /// Offers plain data about one problem, on demand since most counts need little of it. A poor order

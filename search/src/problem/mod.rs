@@ -24,6 +24,7 @@ mod derived;
 mod embedding;
 mod fingerprint;
 mod hints;
+mod scan;
 mod symmetry;
 mod weights;
 
@@ -34,6 +35,7 @@ pub use budget::{Budget, BudgetId, BudgetKind, Use};
 pub use builder::Builder;
 pub use embedding::Embedding;
 pub use hints::{Colouring, Hints, NoHints};
+pub use scan::{Order, Scan};
 pub use symmetry::Symmetry;
 pub use weights::{Factors, Statistic, Weights};
 

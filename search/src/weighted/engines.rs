@@ -14,9 +14,9 @@ use super::classes::{ByPlacement, Classes};
 use super::lanes::Lanes;
 use super::points::{Elements, Points};
 use super::polynomial::Polynomials;
-use crate::count::Method;
 use crate::determinant::Kasteleyn;
 use crate::frontier::Evaluator;
+use crate::method::Method;
 use crate::{Control, Error, Problem, Result, dfs};
 
 /// The jobs of one frontier pass, if memory allows. They fill a 256-bit vector.

@@ -26,7 +26,7 @@ use std::sync::Mutex;
 use num_rational::BigRational;
 use serde::{Deserialize, Serialize};
 
-use crate::count::Method;
+use crate::method::Method;
 use crate::{Control, Problem, Result};
 pub use plan::{Outcome, Plan};
 pub use tilings::{Occurrences, WholeFactors, best, occurrences, sample, whole_factors};

@@ -16,9 +16,9 @@ use super::magnitude::Magnitudes;
 use super::points::{MOST_POINTS, Points, point_count};
 use super::span::{Span, Spans};
 use super::{Sums, assignment, engines, sums};
-use crate::count::Method;
 use crate::determinant::Kasteleyn;
 use crate::frontier::{Evaluator, Index};
+use crate::method::Method;
 use crate::problem::Weights;
 use crate::{Control, Error, Problem, Result, residues};
 

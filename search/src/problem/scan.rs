@@ -1,4 +1,4 @@
-//! The names of the orders.
+//! Scan orders as data, and their names.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,7 +6,19 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
+use super::CellId;
 use crate::{Error, Result};
+
+/// A scan of one problem's cells.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Order {
+    /// What `--order` calls it.
+    pub name: &'static str,
+    /// Every cell once, first to last.
+    pub cells: Vec<CellId>,
+    /// For each cell, its rank along the frontier, across the direction of the scan.
+    pub across: Vec<u32>,
+}
 
 /// A way to pass the cells.
 #[derive(
@@ -59,7 +71,7 @@ impl Scan {
     }
 
     /// The scan that this one runs backwards.
-    pub(super) fn reverses(self) -> Option<Self> {
+    pub(crate) fn reverses(self) -> Option<Self> {
         match self {
             Self::RowsReversed => Some(Self::Rows),
             Self::DiagonalsReversed => Some(Self::Diagonals),
