@@ -50,17 +50,23 @@ def count_race(program: str, board: str, tiles: str, repeats: int = 1) -> None:
 
 
 def listing_race() -> None:
-    """Each entrant gives every tiling as a collection of tiles or edges, and the tiles are counted."""
+    """Each entrant gives every tiling as a collection of tiles, and the tiles are counted."""
     board = f"{SIDE}x{SIDE}"
-    options = [list(tile.cells) for tile in tc.heatmap(board, tiles="trominoes")]
-    edges = sorted(tile.cells for tile in tc.heatmap(board))
+    options = sorted(list(tile.cells) for tile in tc.heatmap(board, tiles="trominoes"))
     graphillion, xcover = map(importlib.import_module, ["graphillion", "xcover"])
 
     def by_graphillion() -> int:
-        graphillion.Universe.set_universe(edges)
-        tilings = graphillion.GraphSet.balanced_partitions(lower=3, upper=3)
-        # A tromino holds two edges.
-        return sum(len(tiling) // 2 for tiling in tilings)
+        # Placements in reading order keep the diagram small.
+        sets = graphillion.setset
+        sets.set_universe(list(range(len(options))))
+        tilings = sets({})
+        for cell in itertools.product(range(SIDE), repeat=2):
+            over = {index for index, option in enumerate(options) if cell in option}
+            once = sets()
+            for index in over:
+                once |= sets({"include": [index], "exclude": list(over - {index})})
+            tilings &= once
+        return sum(len(tiling) for tiling in tilings)
 
     entrants: dict[str, Work] = {
         "tilecount": lambda: sum(len(one.tiles) for one in tc.tilings(board, tiles="trominoes")),
