@@ -1,7 +1,7 @@
 //! The motions of a board, as permutations of its cells and placements.
 
 use foldhash::{HashMap, HashMapExt};
-use tilecount_bitboard::{Cell, Motion, Shape, Turn};
+use tilecount_bitboard::{Cell, Shape, Turn};
 use tilecount_search::problem::Symmetry;
 
 use crate::{Geometry, Label};
@@ -18,8 +18,17 @@ pub(crate) fn candidates(geometry: &Geometry) -> impl Iterator<Item = Symmetry> 
     geometry.region.symmetries().filter_map(move |motion| {
         let poses = images.entry(motion.turn).or_insert_with(|| pose_images(geometry, motion.turn));
         let poses = poses.as_ref()?;
-        let placement = |&label| {
-            let image = moved(geometry, label, motion, poses, flipped.as_ref());
+        // All placements of a pose are translates, so one shows where the box of each image lies.
+        let mut known = None;
+        let placement = |&label: &Label| {
+            let first = motion.apply(label.origin + geometry.shape(label).cells()[0]);
+            known.take_if(|(pose, _)| *pose != (label.piece, label.pose));
+            let (_, (corner, far)) = *known.get_or_insert_with(|| {
+                let image = geometry.positions(label).map(|cell| motion.apply(cell) - first);
+                ((label.piece, label.pose), Cell::bounds(image).expect("a tile has cells"))
+            });
+            let image =
+                moved(geometry, label, (first + corner, first + far), poses, flipped.as_ref());
             geometry.labels.binary_search(&image).ok().map(|image| image as u32)
         };
         let cell = |&cell| geometry.cell_at(motion.apply(cell));
@@ -61,17 +70,15 @@ fn pose_images(geometry: &Geometry, turn: Turn) -> Option<PoseImages> {
     (0..pieces.len()).map(images_of).collect()
 }
 
-/// The label of a placement's image, brought back across the joins.
+/// The label of a placement's image in the given box, brought back across the joins.
 fn moved(
     geometry: &Geometry,
     label: Label,
-    motion: Motion,
+    (mut corner, far): (Cell, Cell),
     poses: &PoseImages,
     flipped: Option<&PoseImages>,
 ) -> Label {
     let region = &geometry.region;
-    let image = geometry.positions(label).map(|cell| motion.apply(cell));
-    let (mut corner, far) = Cell::bounds(image).expect("a tile has cells");
     let (mut piece, mut pose) = poses[label.piece as usize][label.pose as usize];
     let crossings = corner.column.div_euclid(region.size().columns as i32);
     if let Some(flipped) = flipped.filter(|_| crossings % 2 != 0) {

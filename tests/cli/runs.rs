@@ -323,7 +323,7 @@ fn merge_names_what_is_missing_or_foreign_and_counts_nothing_twice() {
     }
     fs::write(folder.path().join("empty"), "").unwrap();
     merge("0 empty").fails(2, "empty is empty");
-    merge("0 absent").fails(2, "absent cannot be read");
+    merge("0 absent").fails(2, "absent: cannot be read");
     run("count 8x8 --shard 4/4").fails(2, "the last is 3/4");
 }
 

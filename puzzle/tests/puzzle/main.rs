@@ -6,6 +6,7 @@ mod common;
 mod covers;
 mod determinant;
 mod dfs;
+mod double_check;
 mod explain;
 mod frontier;
 mod reach;

@@ -23,14 +23,16 @@ pub fn sum_terms(
     counter: Counter,
 ) -> Result<Answer> {
     options.validate()?;
-    let order = group_order(problem, options, control)?.unwrap_or(1);
     // The division is exact only modulo a multiple of the group's order.
-    let modulus = options.modulus.as_ref().map(|modulus| modulus * order);
+    let modulus = match &options.modulus {
+        Some(modulus) => Some(modulus * group_order(problem, options, control)?.unwrap_or(1)),
+        None => None,
+    };
     let mut plain = Options { distinct: false, modulus, ..options.clone() };
     let whole = counter(problem, &plain, control)?;
-    let mut total = Burnside::default();
+    let (mut total, mut order) = (Burnside::default(), 1);
     total.add(&whole.sums, 1);
-    if order > 1 && whole.engine.is_some() {
+    if options.distinct && whole.engine.is_some() {
         // Fixed tilings need not be matchings of a plane graph. Where they are, `auto` sees it.
         plain.engine.take_if(|engine| *engine == Engine::Determinant);
         let silent = control.clone().with_observer(None);
@@ -38,6 +40,7 @@ pub fn sum_terms(
         let identity = symmetries.next();
         for symmetry in symmetries {
             control.check()?;
+            order += 1;
             if identity.as_ref() == Some(&symmetry) {
                 total.add(&whole.sums, 1);
             } else {

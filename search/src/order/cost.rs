@@ -14,7 +14,7 @@ pub(super) fn log2_states(
 ) -> Result<f64> {
     let (len, covers) = (problem.cell_count(), problem.covers());
     let budgets = if with_budgets { problem.budgets() } else { &[] };
-    let _memory = control.reserve((20 * len + 8 * (covers.len() + budgets.len())) as u64)?;
+    let _memory = control.reserve((32 * (len + budgets.len()) + 8 * covers.len()) as u64)?;
     // Budgets are numbered after the cells.
     let touched = |placement: usize| {
         let uses = if with_budgets { &problem.uses()[placement] } else { &[] };
@@ -26,7 +26,9 @@ pub(super) fn log2_states(
     for (placement, cells) in covers.iter().enumerate() {
         pace(placement, control)?;
         firsts.extend(cells.iter().map(|&cell| positions[cell as usize]).min());
-        touched(placement).for_each(|variable| total[variable] += 1);
+        for variable in touched(placement) {
+            total[variable] += 1;
+        }
     }
     let starting = Lists::grouped(len, firsts.iter().map(|&first| first as usize).zip(0u32..));
     let width = |variable: usize| match variable.checked_sub(len) {
@@ -37,16 +39,18 @@ pub(super) fn log2_states(
         let share = f64::from(passed) / f64::from(total.max(1));
         (2.3 * (share * (1.0 - share)).sqrt()).min(1.0)
     };
-    let mut passed = vec![0u32; total.len()];
+    // For each variable, the placements that have had their turn, and the doubt that they leave.
+    let mut progress = vec![(0u32, 0.0); total.len()];
     let (mut bits, mut peak, mut sum) = (0.0, 0.0, 1.0);
     for (place, placements) in starting.iter().enumerate() {
         pace(place * placements.len().max(1).next_power_of_two(), control)?;
         for &placement in placements {
-            touched(placement as usize).for_each(|variable| {
-                let (passed, total) = (&mut passed[variable], total[variable]);
-                bits += width(variable) * (doubt(*passed + 1, total) - doubt(*passed, total));
+            for variable in touched(placement as usize) {
+                let (passed, before) = &mut progress[variable];
                 *passed += 1;
-            });
+                let after = doubt(*passed, total[variable]);
+                bits += width(variable) * (after - std::mem::replace(before, after));
+            }
         }
         // The sum is kept relative to its largest term, which may be past the range of a float.
         let top = f64::max(peak, bits);
