@@ -280,7 +280,9 @@ fn branching_on_the_tightest_cell_keeps_colours_and_needs() {
         let mut builder = Builder::new(board.cell_count()).unwrap();
         let budgets = [Budget::NEED, Budget::shared(3), Budget::sum(1, 1), Budget::sum(0, 1)];
         let ids = budgets.map(|budget| builder.budget(budget).unwrap());
-        for cells in board.covers().iter().filter(|cells| (cells[1] + seed as u32) % 3 > 0) {
+        for cells in
+            board.covers().iter().filter(|cells| !(cells[1] + seed as u32).is_multiple_of(3))
+        {
             let mut uses = Vec::new();
             for (budget, Budget { max, .. }) in ids.into_iter().zip(budgets) {
                 let amount = random.random_range(1..=max);

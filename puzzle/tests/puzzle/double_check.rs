@@ -33,7 +33,7 @@ fn each_engine_has_a_second_route_of_its_own() {
         ("40x40", "domino", "determinant, on the mirrored board, with other primes"),
         ("4x30", "tetrominoes", "backwards, with other primes"),
         ("2x3x4", "L3", "backwards, with other primes"),
-        ("4x15", "pentominoes=1", "backwards"),
+        ("6x10", "pentominoes=1", "backwards"),
         ("2x3x10", "pentominoes=1", "dfs, on the mirrored board"),
     ] {
         let (problem, options) = (problem(board, tiles), Options::default());

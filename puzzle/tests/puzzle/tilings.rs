@@ -251,7 +251,7 @@ fn weighted(
     let factors =
         placements.map(|_| factors.choose(random).unwrap().parse::<BigRational>().unwrap());
     let weights = Weights {
-        factors: (seed % 3 != 0).then(|| factors.collect()),
+        factors: (!seed.is_multiple_of(3)).then(|| factors.collect()),
         objective: (seed % 3 != 1).then_some(objective),
         statistics: vec![vec![1; problem.covers().len()]],
     };
