@@ -50,9 +50,9 @@ def test_the_memory_limit_raises() -> None:
 
 
 def test_a_puzzles_limits_hold_for_its_methods() -> None:
-    puzzle = tc.Puzzle("20x20", tiles="tetrominoes", timeout="2s")
+    puzzle = tc.Puzzle("20x20", tiles="tetrominoes", timeout="1s")
     with pytest.raises(TimeoutError):
-        puzzle.count()
+        puzzle.count(engine="dfs")
 
 
 def test_a_stopped_count_goes_on_from_its_checkpoint(tmp_path: Path, caplog: Any) -> None:
