@@ -49,3 +49,10 @@ fn each_engine_has_a_second_route_of_its_own() {
         );
     }
 }
+
+#[test]
+fn a_wide_board_is_not_counted_again_by_the_search() {
+    let (problem, options) = (problem("17x17", "monomino,domino"), Options::default());
+    let first = answer(&problem, &options, &control()).unwrap();
+    assert!(recount(&problem, &options, &first, &control()).unwrap().starts_with("frontier"));
+}

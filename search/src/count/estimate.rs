@@ -31,7 +31,8 @@ pub struct Estimate {
     pub is_lower_bound: bool,
 }
 
-/// The operations that a forecast spends on an index before it gives up: a few seconds.
+/// The operations that a forecast spends on an index before it gives up: from one second to
+/// about ten, where the diagrams outgrow the cache.
 const MOST_INDEX_WORK: u64 = 1 << 25;
 
 /// Chooses as a count would, and forecasts all of it: the index, and each symmetry's term. The

@@ -13,8 +13,12 @@ use crate::problem::NoHints;
 use crate::weighted::Sums;
 use crate::{Control, Error, Problem, Result, dfs, residues};
 
-/// The search stands in for the frontier engine if it looks no larger than this: two seconds' work.
-const AFFORDABLE_NODES: f64 = 2e7;
+/// The search stands in for the frontier engine up to this many nodes. With long counts in its memo,
+/// that is a few seconds' work.
+const AFFORDABLE_NODES: f64 = 4e6;
+
+/// A sample of the search is often too high by this factor.
+const SAMPLE_ERROR: f64 = 5.0;
 
 /// The frontier engine stands in for the determinant up to this many states, as a logarithm.
 const AFFORDABLE_STATES_LOG2: f64 = 29.0;
@@ -114,9 +118,9 @@ impl Recount<'_> {
 
     fn by_search(&self) -> Result<Option<Found>> {
         // The search visits every live state that the index holds, which is known exactly.
-        if matches!(self.taken.stats, Stats::Frontier { states, .. } if states as f64 > 4.0 * AFFORDABLE_NODES)
+        if matches!(self.taken.stats, Stats::Frontier { states, .. } if states as f64 > AFFORDABLE_NODES)
             || dfs::estimate(self.problem, &Default::default(), self.control)?.nodes
-                > AFFORDABLE_NODES
+                > SAMPLE_ERROR * AFFORDABLE_NODES
         {
             return Ok(None);
         }
