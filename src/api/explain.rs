@@ -10,6 +10,7 @@ use tilecount_puzzle::explain::{self, check};
 pub use tilecount_puzzle::explain::{ExplainOptions, Method, Verdict, check::Accepted};
 use tilecount_puzzle::figure::Spelling;
 
+use super::limits::fitting;
 use super::{Error, Limits, Puzzle, Screen, Tiling};
 
 /// A verdict on a puzzle, and the argument for it. It displays and serialises as `tilecount explain`
@@ -135,6 +136,8 @@ pub fn check_file(path: impl AsRef<Path>, limits: &Limits) -> Result<Accepted, E
     const MOST_BYTES: usize = 512 << 20;
     // The bytes and their decoded text are held together.
     let bytes = path.as_ref().metadata().map_or(0, |file| file.len().min(MOST_BYTES as u64));
-    let _memory = limits.control().reserve(2 * bytes)?;
-    check(&read::read_text_within(path, MOST_BYTES)?, limits)
+    let control = limits.control();
+    let most = fitting(MOST_BYTES, &control);
+    let _memory = control.reserve(2 * bytes)?;
+    check(&read::read_text_within(path, most)?, limits)
 }

@@ -135,3 +135,9 @@ impl<F: Fn(&'static str, f64) + Send + Sync> Observer for Reporter<F> {
         self.0(phase, done);
     }
 }
+
+/// A limit on a file's bytes, lowered until they and their text fit the budget. A pipe has no size
+/// that could be reserved beforehand.
+pub(super) fn fitting(most_bytes: usize, control: &Control) -> usize {
+    most_bytes.min(usize::try_from(control.available() / 2).unwrap_or(usize::MAX))
+}

@@ -32,8 +32,8 @@ pub fn merge(files: &[impl AsRef<Path>], limits: &Limits) -> Result<Merged, Erro
     let mut memory = control.reserve(0)?;
     for path in files {
         control.check()?;
-        let (name, text) =
-            (read::file_name(path.as_ref()), read::read_text_within(path.as_ref(), MOST_BYTES)?);
+        let name = read::file_name(path.as_ref());
+        let text = read::read_text_within(path, super::limits::fitting(MOST_BYTES, &control))?;
         let is_sweep = parse::<Head>(&name, &text)?.format.as_deref() == Some(sweep::PART_FORMAT);
         if merger.is_none() && (is_sweep || !sweeps.is_empty()) {
             memory.grow(text.len() as u64)?;
