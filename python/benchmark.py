@@ -1,4 +1,4 @@
-"""Times the package against the program and its peers: `benchmark.py PROGRAM`.
+"""Times the package against the program and its peers: `python -I benchmark.py PROGRAM`.
 
 It needs an optimised wheel of tilecount, graphillion 2.1 and xcover 0.2.
 """
