@@ -69,14 +69,27 @@ pub(crate) fn prepared<'a>(
         _ if !problem.weights().is_plain() => false,
         Some(Engine::Dfs) => true,
         Some(Engine::Determinant) => false,
-        Some(Engine::Frontier) | None => {
-            let layer =
-                Order::ranked(problem, control)?[0].0.exp2() / problem.cell_count().max(1) as f64;
-            // About a quarter of the values occur in any one layer.
-            layer * problem.tally_values() as f64 / 4.0 <= MOST_TALLIED_STATES
-        }
+        Some(Engine::Frontier) | None => tallied_states(problem, control)? <= MOST_TALLIED_STATES,
     };
     Ok(if keeps_tally { Cow::Borrowed(problem) } else { problem.with_tally_as_statistic() })
+}
+
+/// About how many states the widest layer has, with a counter for the tally in each.
+fn tallied_states(problem: &Problem, control: &Control) -> Result<f64> {
+    /// The estimate of an order may be far too low, so near the limit the index decides.
+    const DOUBT: f64 = 100.0;
+    // About a quarter of the values occur in any one layer.
+    let values = problem.tally_values() as f64 / 4.0;
+    let orders = Order::ranked(problem, control)?;
+    let guess = values * orders[0].0.exp2() / problem.cell_count().max(1) as f64;
+    if !(MOST_TALLIED_STATES / DOUBT..=MOST_TALLIED_STATES).contains(&guess) {
+        return Ok(guess);
+    }
+    match Index::best_within(&problem.with_tally_as_statistic(), orders, RIGID_INDEX_WORK, control)
+    {
+        Err(Error::Declined(_)) => Ok(guess),
+        index => Ok(index?.map_or(guess, |index| values * index.widest())),
+    }
 }
 
 /// An index that takes more than `most_work` operations is given up, with [`Error::Declined`].
