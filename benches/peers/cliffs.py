@@ -10,11 +10,17 @@ from collections.abc import Callable
 from pathlib import Path
 
 import exact_covers
-from timing import duration, interleaved, run_once
+from timing import Timing, interleaved, print_head, print_row, run_once
 
 ORDERS = ["rows", "columns", "layers", "diagonals", "antidiagonals", "arms", "arms-diagonal"]
 ORDERS += ["rows-reversed", "diagonals-reversed", "antidiagonals-reversed"]
 ORDERS += ["breadth-first", "from-side", "spectral", "minimum-frontier"]
+
+#: The time limits, in seconds, on `auto` and on each of the many forced runs.
+LONGEST_AUTO = 6
+LONGEST_FORCED = 1
+#: A difference of this many seconds is no cliff, whatever the ratio.
+SLACK = 0.05
 
 # A board, and its tiles.
 Problem = tuple[str, str]
@@ -125,21 +131,26 @@ def problems(seed: int | None, folder: Path) -> list[Problem]:
     return [drawn(dice, folder / f"drawn-{index}.txt") for index in range(len(PROBLEMS))]
 
 
+def verdict(tested: Timing, other: Timing, factor: int) -> str:
+    bound = max(factor * other.seconds, other.seconds + SLACK)
+    return "yes" if tested.output is not None and tested.seconds <= bound else "**no**"
+
+
 def read_back(suite: list[Problem], ours: list[str], folder: Path, runs: int) -> bool:
     """Prints a table, and says whether all counts agreed."""
     agreed, dice = True, random.Random(1)
-    print("| Board | Tiles | As a board | As a shuffled DLX file | Within 3× or 50 ms |")
-    print("|---|---|---|---|---|")
+    print_head("Board", "Tiles", "As a board", "As a shuffled DLX file", "Within 3× or 50 ms")
     for board, tiles in suite:
+        commands = [[*ours, "count", board, "--tiles", tiles], [*ours, "count", "back.dlx"]]
+        first = run_once(commands[0], folder, LONGEST_AUTO)
+        if first.output is None:
+            print_row(board, tiles, first.time, "", "")
+            continue
         text = exact_covers.exported(ours, [board, "--tiles", tiles], folder)
         (folder / "back.dlx").write_text(exact_covers.shuffled(text, dice))
-        commands = [[*ours, "count", board, "--tiles", tiles], [*ours, "count", "back.dlx"]]
-        limit = 5 * min(run_once(commands[0], folder, 12).seconds, 12) + 1
-        direct, back = interleaved(commands, folder, runs, limit)
+        direct, back = interleaved(commands, folder, runs, [4 * first.seconds + 1] * 2)
         agreed &= len({direct.output, back.output} - {None}) <= 1
-        holds = back.output and back.seconds <= max(3 * direct.seconds, direct.seconds + 0.05)
-        cells = [board, tiles, duration(direct.seconds), duration(back.seconds)]
-        print("|", " | ".join([*cells, "yes" if holds else "**no**"]), "|", flush=True)
+        print_row(board, tiles, direct.time, back.time, verdict(back, direct, 3))
     return agreed
 
 
@@ -150,20 +161,24 @@ def compare(
     forced = [["--engine", "determinant"], ["--engine", "dfs"]]
     forced += [["--engine", e, "--order", order] for e in ("frontier", "dfs") for order in ORDERS]
     agreed = True
-    print("| Board | Tiles | `auto` | Best forced | Flags | Baseline | Within 2× or 50 ms |")
-    print("|---|---|---|---|---|---|---|")
+    print_head("Board", "Tiles", "`auto`", "Best forced", "Flags", "Baseline", "Within 2× or 50 ms")
     for board, tiles in suite:
         auto = [*ours, "count", board, "--tiles", tiles]
-        first = run_once(auto, folder, 60)
-        # A run that takes much longer than `auto` cannot change the verdict.
-        limit = min(first.seconds, 60) * 1.5 + 0.03
-        tried = [run_once(auto + flags, folder, limit) for flags in forced]
-        flags = min(zip(tried, forced, strict=True), key=lambda pair: pair[0].seconds)[1]
-        commands = [auto, auto + flags, [*baseline, board, tiles]]
-        chosen, best, plain = interleaved(commands, folder, runs, 2 * limit)
-        agreed &= len({timing.output for timing in [*tried, chosen, plain]} - {None}) <= 1
-        holds = chosen.output and chosen.seconds <= max(2 * best.seconds, best.seconds + 0.05)
-        cells = [board, tiles, duration(chosen.seconds), duration(best.seconds)]
-        cells += [" ".join(flags[1::2]), duration(plain.seconds), "yes" if holds else "**no**"]
-        print("|", " | ".join(cells), "|", flush=True)
+        first = run_once(auto, folder, LONGEST_AUTO)
+        # Only a run in about half the time of `auto` can change the verdict.
+        limit = min(0.6 * first.seconds + SLACK / 2, LONGEST_FORCED)
+        best, flags, outputs = Timing(None, math.inf, math.nan, limit), [], {first.output}
+        for candidate in forced:
+            tried = run_once(auto + candidate, folder, min(limit, best.seconds))
+            outputs.add(tried.output)
+            if tried.seconds < best.seconds:
+                best, flags = tried, candidate
+        chosen, plain = first, run_once([*baseline, board, tiles], folder, 2 * limit)
+        if flags and first.output is not None:
+            chosen, best = interleaved([auto, auto + flags], folder, runs, [LONGEST_AUTO] * 2)
+        agreed &= len((outputs | {plain.output}) - {None}) <= 1
+        holds = verdict(chosen, best, 2)
+        if holds == "yes" and not flags and chosen.seconds > 2 * LONGEST_FORCED:
+            holds = "not known"
+        print_row(board, tiles, chosen.time, best.time, " ".join(flags[1::2]), plain.time, holds)
     return agreed

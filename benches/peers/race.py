@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Installs other solvers into a scratch folder and times them beside tilecount.
+"""Times tilecount beside other solvers, or beside another build of itself.
 
 Prints the tables of docs/performance.md, and fails if any two counts differ.
 """
@@ -15,7 +15,8 @@ from pathlib import Path
 
 import cliffs
 import exact_covers
-from timing import duration, interleaved
+import reference
+from timing import interleaved, print_head, print_row, speed_up
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
@@ -30,12 +31,6 @@ class Race:
 
 TWELVE = "--tiles pentominoes=1 --distinct"
 RACES = [
-    Race("count 12x12 --tiles tetrominoes", "yardstick", "tetrominoes 12 12 rows"),
-    Race("count 14x14 --tiles tetrominoes", "yardstick", "tetrominoes 14 14 rows"),
-    Race("count 15x15 --tiles trominoes", "yardstick", "trominoes 15 15 diagonals"),
-    Race("count 10x10 --tiles pentominoes", "yardstick", "pentominoes 10 10 rows"),
-    Race("count 26x26 --engine frontier", "yardstick", "domino 26 26 diagonals"),
-    Race("reach mutilated:100", "yardstick", "domino 100 100 diagonals mutilated"),
     Race("count 16x16 --engine frontier", "Graphillion", "dominoes 16"),
     Race("count 16x16 --tiles monomino,domino", "Graphillion", "matchings 16"),
     Race("count 16x16 --engine dfs", "Graphillion", "dominoes 16"),
@@ -57,28 +52,32 @@ def call(*command: str | Path) -> None:
     subprocess.run(command, check=True, cwd=ROOT, stdout=sys.stderr)
 
 
-def install(scratch: Path, yardstick: Path | None) -> dict[str, list[str]]:
-    """Builds tilecount as `cargo install` would, and gives the command of each program."""
-    build = ["cargo", "build", "--release", "--locked", "--target-dir", str(scratch)]
-    call(*build, "--bin", "tilecount", "--example", "baseline")
-    call(*build, "--manifest-path", HERE / "dlx/Cargo.toml")
+def build(scratch: Path, *what: str | Path) -> Path:
+    """Builds as `cargo install` would, and gives the folder of the programs."""
+    call("cargo", "build", "--release", "--locked", "--target-dir", scratch, *what)
+    return scratch / "release"
+
+
+def baseline(scratch: Path) -> list[str]:
+    return [str(build(scratch, "--example", "baseline") / "examples/baseline")]
+
+
+def install(scratch: Path, tilecount: Path) -> dict[str, list[str]]:
+    """Gives the command of each program."""
+    dlx = build(scratch, "--manifest-path", HERE / "dlx/Cargo.toml") / "dlx-peer"
     call(sys.executable, "-m", "venv", scratch / "venv")
     packages = ["graphillion==2.1", "python-flint==0.9.*", "xcover==0.2.*"]
     call(scratch / "venv/bin/pip", "install", "-q", *packages)
     python = [str(scratch / "venv/bin/python"), str(HERE / "python_peers.py")]
     programs = {
-        "tilecount": [str(scratch / "release/tilecount")],
-        "baseline": [str(scratch / "release/examples/baseline")],
-        "dlx-rs": [str(scratch / "release/dlx-peer")],
+        "tilecount": [str(tilecount)],
+        "baseline": baseline(scratch),
+        "dlx-rs": [str(dlx)],
         "Graphillion": python,
         "python-flint": python,
         "xcover": [*python, "xcover"],
         "CaDiCaL": [shutil.which("cadical") or unpack_cadical(scratch)],
     }
-    if yardstick:
-        flags = ["-O", "-C", "target-cpu=native", "--edition", "2024"]
-        call("rustc", *flags, yardstick.resolve(), "-o", scratch / "yardstick")
-        programs["yardstick"] = [str(scratch / "yardstick")]
     with (scratch / "mutilated.cnf").open("w") as formula:
         export = ["export", "mutilated:12", "--format", "cnf", "--quiet"]
         subprocess.run(programs["tilecount"] + export, check=True, stdout=formula)
@@ -99,50 +98,67 @@ def number(output: str | None) -> int | None:
     return 0 if first in ("unreachable", "s UNSATISFIABLE") else int(first) if first else None
 
 
-def agree(race: Race, ours: int | None, theirs: int | None) -> bool:
-    # The yardstick keeps only the low 128 bits.
-    return ours is not None and theirs == (ours % 2**128 if race.peer == "yardstick" else ours)
+def race_peers(tilecount: Path, scratch: Path, options: argparse.Namespace) -> bool:
+    """Prints a table, and says whether all counts agreed."""
+    programs, agreed = install(scratch, tilecount), True
+    ours = [str(tilecount), "--threads", options.threads]
+    print_head("`tilecount`", "Time", "MiB", "Against", "Time", "MiB", "Ratio")
+    for race in RACES:
+        programs["one thread"] = [str(tilecount), "--threads", "1", *shlex.split(race.ours)]
+        if not re.search(options.only, f"{race.ours} {race.peer}"):
+            continue
+        commands = [ours + shlex.split(race.ours), programs[race.peer] + shlex.split(race.theirs)]
+        we, they = interleaved(commands, scratch, options.runs, [options.limit] * 2)
+        cells = [f"`{race.ours}`", we.time, we.memory, race.peer, they.time, they.memory]
+        print_row(*cells, speed_up(we, they))
+        if we.output is None or number(we.output) != number(they.output):
+            print(f"counts differ: {we.output} and {they.output}", file=sys.stderr)
+            agreed = False
+    return agreed
 
 
-def main() -> int:
+def our_commands() -> list[str]:
+    """Those of the races on boards, once each, on as many threads as they are raced with."""
+    commands = [race.ours for race in RACES if not race.ours.endswith(".dlx")]
+    commands += [f"{race.ours} --threads 1" for race in RACES if race.peer == "one thread"]
+    return list(dict.fromkeys(commands))
+
+
+def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--against", metavar="REF", help="race this commit, or this built program")
+    mode.add_argument("--cliffs", action="store_true", help="test the choices of `auto`")
+    mode.add_argument("--read-back", action="store_true", help="time exported DLX files")
+    parser.add_argument("--seed", type=int, help="for those two: draw the problems from this seed")
+    parser.add_argument("--unit", type=float, help="for --against: U in seconds, if it is known")
+    parser.add_argument("--program", type=Path, help="a built tilecount to time, not this tree")
     parser.add_argument("--scratch", type=Path, default=ROOT / "target/peers")
     parser.add_argument("--runs", type=int, default=3, help="rounds to take the median of")
     parser.add_argument("--threads", default="2")
     parser.add_argument("--limit", type=float, default=150, help="seconds for one run")
-    parser.add_argument("--only", default="", help="a regular expression on commands and peers")
-    parser.add_argument("--yardstick", type=Path, help="the source of the prototype to race too")
-    parser.add_argument("--cliffs", action="store_true", help="test the choices of `auto` instead")
-    parser.add_argument("--read-back", action="store_true", help="time exported DLX files instead")
-    parser.add_argument("--seed", type=int, help="for those two: draw the problems from this seed")
-    options = parser.parse_args()
-    scratch = options.scratch.resolve()
-    programs = install(scratch, options.yardstick)
-    ours = [*programs["tilecount"], "--threads", options.threads]
-    if options.cliffs or options.read_back:
-        problems = cliffs.problems(options.seed, scratch)
-        if options.read_back:
-            return int(not cliffs.read_back(problems, ours, scratch, options.runs))
-        return int(not cliffs.compare(problems, ours, programs["baseline"], scratch, options.runs))
+    parser.add_argument("--only", default="", help="a regular expression that picks rows")
+    return parser.parse_args()
 
-    status = 0
-    print("| `tilecount` | Time | MiB | Against | Time | MiB | Ratio |")
-    print("|---|---|---|---|---|---|---|")
-    for race in RACES:
-        programs["one thread"] = [*programs["tilecount"], "--threads", "1", *shlex.split(race.ours)]
-        if race.peer not in programs or not re.search(options.only, f"{race.ours} {race.peer}"):
-            continue
-        commands = [ours + shlex.split(race.ours), programs[race.peer] + shlex.split(race.theirs)]
-        we, they = interleaved(commands, scratch, options.runs, options.limit)
-        cells = [f"`{race.ours}`", duration(we.seconds), f"{we.megabytes:.0f}", race.peer]
-        cells += [duration(they.seconds), f"{they.megabytes:.0f}"]
-        ratio = they.seconds / we.seconds
-        print("|", " | ".join(cells), f"| {ratio:.{1 if ratio < 20 else 0}f}× |", flush=True)
-        if not agree(race, number(we.output), number(they.output)):
-            print(f"counts differ: {we.output} and {they.output}", file=sys.stderr)
-            status = 1
-    return status
+
+def main(options: argparse.Namespace) -> bool:
+    """Whether all counts agreed."""
+    scratch, runs = options.scratch.resolve(), options.runs
+    scratch.mkdir(parents=True, exist_ok=True)
+    tilecount = (options.program or build(scratch, "--bin", "tilecount") / "tilecount").resolve()
+    if options.against:
+        both = (tilecount, reference.program(options.against, ROOT, scratch))
+        match = reference.Match(both, scratch, options.threads, runs, options.limit, options.unit)
+        return match.play(our_commands(), options.only)
+    if not (options.cliffs or options.read_back):
+        return race_peers(tilecount, scratch, options)
+    ours = [str(tilecount), "--threads", options.threads]
+    problems = cliffs.problems(options.seed, scratch)
+    problems = [problem for problem in problems if re.search(options.only, " ".join(problem))]
+    if options.read_back:
+        return cliffs.read_back(problems, ours, scratch, runs)
+    return cliffs.compare(problems, ours, baseline(scratch), scratch, runs)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(not main(arguments()))
