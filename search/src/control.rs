@@ -1,11 +1,13 @@
 //! The limits that a computation runs under, and where it reports progress.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
+use crate::ranks::Ranks;
 use crate::{Bytes, Error, Result};
 
 /// Hears how far a computation has come. Calls may come from any thread, and often.
@@ -23,6 +25,8 @@ pub struct Control {
     observer: Option<Arc<dyn Observer>>,
     /// Where this work starts within the whole, and its share of the whole.
     span: (f64, f64),
+    scratch: Option<Arc<Path>>,
+    ranks: Option<Ranks>,
 }
 
 #[derive(Default)]
@@ -67,6 +71,8 @@ impl Control {
             pool: Pool::new(budget),
             observer: None,
             span: (0.0, 1.0),
+            scratch: None,
+            ranks: None,
         }
     }
 
@@ -86,6 +92,17 @@ impl Control {
     /// Reports to `observer`, or to nobody.
     pub fn with_observer(self, observer: Option<Arc<dyn Observer>>) -> Self {
         Self { observer, ..self }
+    }
+
+    /// Lets the frontier engine keep layers in the `scratch` folder if memory is short, and makes it
+    /// spread them over `ranks`, which can serve only one count at a time.
+    pub fn spread(self, scratch: Option<PathBuf>, ranks: Option<Ranks>) -> Self {
+        Self { scratch: scratch.map(Arc::from), ranks, ..self }
+    }
+
+    /// Whether it has a scratch folder or ranks.
+    pub fn is_spread(&self) -> bool {
+        self.scratch.is_some() || self.ranks.is_some()
     }
 
     /// For part `index` of `count` equal parts, so that its progress is reported as the whole's.

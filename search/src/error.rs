@@ -19,6 +19,9 @@ pub enum Error {
     /// One engine or method cannot take the problem, though another may.
     #[error("{0}")]
     Declined(String),
+    /// A method was given a number of operations, and needs more.
+    #[error("the index takes more work than it was allowed")]
+    TooMuchWork,
     /// Something that had to hold did not: a certificate, or two counts that must agree.
     #[error("{0}")]
     Check(String),

@@ -22,6 +22,11 @@ pub fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>)
     outcome.map_err(|error| Error::Io(format!("cannot write {}: {error}", path.display())))
 }
 
+/// The error for a file that cannot be read.
+pub(crate) fn unreadable(path: &Path, error: io::Error) -> Error {
+    Error::Io(format!("cannot read {}: {error}", path.display()))
+}
+
 /// [`replace`] for contents that are already in memory.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     replace(path, |out| out.write_all(contents.as_ref()))

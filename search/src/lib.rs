@@ -17,9 +17,11 @@ pub mod matching;
 mod method;
 pub mod order;
 pub mod problem;
+pub mod ranks;
 pub mod residues;
 pub mod runs;
 mod semiring;
+mod spare;
 #[cfg(test)]
 mod testing;
 pub mod tilings;

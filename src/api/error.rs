@@ -46,7 +46,7 @@ impl Error {
         match self.0 {
             Cause::Input(_) => ErrorKind::Input,
             Cause::Io(_) => ErrorKind::Io,
-            Cause::Declined(_) => ErrorKind::Declined,
+            Cause::Declined(_) | Cause::TooMuchWork => ErrorKind::Declined,
             Cause::Memory { .. } => ErrorKind::Memory,
             Cause::Timeout => ErrorKind::Timeout,
             Cause::Interrupted => ErrorKind::Cancelled,

@@ -43,9 +43,10 @@ impl Failure {
                 return 0;
             }
             Self::Search(Error::Check(_)) => (1, ""),
-            Self::Search(Error::Input(_) | Error::Io(_) | Error::Declined(_)) | Self::Output(_) => {
-                (2, "")
-            }
+            Self::Search(
+                Error::Input(_) | Error::Io(_) | Error::Declined(_) | Error::TooMuchWork,
+            )
+            | Self::Output(_) => (2, ""),
             Self::Search(Error::Memory { .. }) => (3, " (see --max-memory)"),
             Self::Search(Error::Timeout) => (3, " (see --timeout)"),
             Self::Search(Error::Interrupted) => (130, ""),

@@ -18,7 +18,7 @@ pub struct Answer {
     pub order: Option<&'static str>,
     /// What the engine did on the whole board, since the last resumption.
     pub stats: Stats,
-    /// Whether the whole board was counted by stored residues, which a spare prime always confirms.
+    /// Whether the whole board was counted by residues, which a spare prime always confirms.
     pub spare_prime_agrees: bool,
 }
 

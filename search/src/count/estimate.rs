@@ -4,11 +4,11 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::auto::{self, Choice};
+use super::auto::Choice;
 use super::cost::NODES_PER_SECOND;
 use super::{Answer, Engine, Method, Options, prepared, sum_terms};
 use crate::frontier::{Arithmetic, Schedule};
-use crate::{Control, Problem, Result, dfs};
+use crate::{Control, Error, Problem, Result, dfs};
 
 /// A forecast. Times assume a current desktop processor.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -64,7 +64,7 @@ fn estimate_term(problem: &Problem, options: &Options, control: &Control) -> Res
     let choice = Method::choose_within(problem, options, MOST_INDEX_WORK, control);
     let set_up = started.elapsed().as_secs_f64();
     let Choice { method, trial, .. } = match choice {
-        Err(error) if error == auto::too_much_work() => {
+        Err(Error::TooMuchWork) => {
             let engine = Some(Engine::Frontier);
             return Ok(Estimate {
                 engine,

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::auto::Choice;
 use super::{Answer, Engine, Method, Options, Stats, auto, plain_sums};
 use crate::determinant::Kasteleyn;
-use crate::frontier::Index;
+use crate::frontier::{Agenda, Index};
 use crate::{Control, Error, Problem, Result, dfs, weighted};
 
 impl Method {
@@ -14,7 +14,7 @@ impl Method {
         Ok(Self::choose_within(problem, options, u64::MAX, control)?.method)
     }
 
-    /// The same, declining if an index takes more than `most_work` operations.
+    /// The same, with [`Error::TooMuchWork`] if an index takes more than `most_work` operations.
     pub(super) fn choose_within(
         problem: &Problem,
         options: &Options,
@@ -32,7 +32,7 @@ impl Method {
             Some(Engine::Frontier) => {
                 let candidates = auto::candidates(problem, order, control)?;
                 Index::best_within(problem, candidates, most_work, control)?
-                    .ok_or_else(auto::too_much_work)?
+                    .ok_or(Error::TooMuchWork)?
                     .into()
             }
             Some(Engine::Determinant) => {
@@ -69,7 +69,7 @@ impl Method {
         modulus: Option<&BigUint>,
         control: &Control,
     ) -> Result<Answer> {
-        let mut searched = dfs::Stats::default();
+        let (mut searched, mut spare_prime_agrees) = (dfs::Stats::default(), false);
         let counts = match self {
             Self::AreasDiffer => Vec::new(),
             _ if !problem.weights().is_plain() => {
@@ -87,10 +87,16 @@ impl Method {
                 };
                 (0..values).map(search).collect::<Result<_>>()?
             }
-            Self::Frontier(index) => index.count(modulus, control)?,
+            Self::Frontier(index) => {
+                let counts;
+                (counts, spare_prime_agrees) =
+                    index.count_by(Agenda::default(), modulus, control)?;
+                counts
+            }
             Self::Determinant(matrix) => vec![matrix.count(control)?],
         };
-        Ok(self.answer(plain_sums(counts, problem.tally().is_some()), searched))
+        let sums = plain_sums(counts, problem.tally().is_some());
+        Ok(Answer { spare_prime_agrees, ..self.answer(sums, searched) })
     }
 
     /// The result of this method, from its sums and any search's counters.

@@ -3,7 +3,9 @@
 //! A count means nothing without the state that it belongs to, so each layer is stored with its
 //! variables and its diagram, and is taken back only by an index that ranks states the same way.
 
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,11 +14,48 @@ use super::counts::{Counts, Format};
 use super::draft::Meaning;
 use super::layer::{LEAVES, Node};
 use super::word::Peak;
-use super::{Arithmetic, Index, Pass, Schedule};
-use crate::{Control, Result};
+use super::{Arithmetic, Index, Pass, Schedule, Unit};
+use crate::{Control, Result, files};
 
 /// Counts are read this many bytes at a time, so that a long load can be interrupted.
 const CHUNK_BYTES: usize = 16 << 20;
+
+/// A pass that can be saved as it stands.
+pub(crate) trait Snapshot {
+    /// What [`Snapshot::write`] would write now.
+    fn describe(&self) -> SavedPass;
+
+    /// The size of its counts.
+    fn stored_bytes(&self) -> usize;
+
+    /// Writes each layer's diagram and counts.
+    fn write(&mut self, out: &mut dyn Write) -> io::Result<()>;
+}
+
+/// A saved pass whose layers are still on disk.
+pub(crate) struct StoredPass {
+    pub unit: Unit,
+    pub saved: SavedPass,
+    pub input: BufReader<File>,
+    /// Where the layers start in the file.
+    pub start: u64,
+    pub path: PathBuf,
+}
+
+impl StoredPass {
+    fn rewind(&mut self) -> Result<()> {
+        let sought = self.input.seek(SeekFrom::Start(self.start));
+        sought.map(drop).map_err(|error| files::unreadable(&self.path, error))
+    }
+
+    /// Reads on.
+    pub(super) fn fill(&mut self, bytes: &mut [u8], control: &Control) -> Result<()> {
+        bytes.chunks_mut(CHUNK_BYTES).try_for_each(|chunk| {
+            control.check()?;
+            self.input.read_exact(chunk).map_err(|error| files::unreadable(&self.path, error))
+        })
+    }
+}
 
 /// What the stored bytes of a pass mean.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -84,31 +123,32 @@ impl SavedLayer {
         Self { step, variables, nodes, root, states: index.len(step), words, shift }
     }
 
+    /// Reads the diagram, and says whether `index` has the same layer here.
+    fn agrees(&self, index: &Index, stored: &mut StoredPass, control: &Control) -> Result<bool> {
+        let Self { step, words, shift, .. } = *self;
+        if step > index.plan.len() || *self != Self::new(index, step, words.max(1), shift) {
+            return Ok(false);
+        }
+        let mut nodes = vec![[0; 12]; self.nodes];
+        stored.fill(nodes.as_flattened_mut(), control)?;
+        Ok(diagram(index, step).eq(nodes))
+    }
+
     /// `None` if `index` has another layer here.
     fn read(
         &self,
         index: &Index,
         format: Format,
-        fill: &mut dyn FnMut(&mut [u8]) -> Result<()>,
+        stored: &mut StoredPass,
         control: &Control,
     ) -> Result<Option<Counts>> {
-        let Self { step, states, words, shift, .. } = *self;
-        if step > index.plan.len() || *self != Self::new(index, step, words.max(1), shift) {
+        if !self.agrees(index, stored, control)? {
             return Ok(None);
         }
-        for node in diagram(index, step) {
-            let mut stored = [0; 12];
-            fill(&mut stored)?;
-            if stored != node {
-                return Ok(None);
-            }
-        }
+        let Self { step, states, words, shift, .. } = *self;
         let size = format.bytes(states, words);
         let mut buffer = Buffer::new(size, 0, control)?;
-        for chunk in buffer.words_mut()[..size].chunks_mut(CHUNK_BYTES) {
-            control.check()?;
-            fill(chunk)?;
-        }
+        stored.fill(&mut buffer.words_mut()[..size], control)?;
         let peak = match format.word_bytes {
             4 => Peak::of(&buffer.words::<u32>()[..states * words], words),
             _ => Peak::of(&buffer.words::<u64>()[..states * words], words),
@@ -125,9 +165,8 @@ fn diagram(index: &Index, step: usize) -> impl ExactSizeIterator<Item = [u8; 12]
     index.layer(step).nodes[LEAVES.len()..].iter().map(stored)
 }
 
-impl<'a> Pass<'a> {
-    /// What [`Pass::write`] would write now.
-    pub(crate) fn describe(&self) -> SavedPass {
+impl Snapshot for Pass<'_> {
+    fn describe(&self) -> SavedPass {
         let layer = |held: &Counts| SavedLayer::new(self.index, held.layer, held.words, held.shift);
         SavedPass {
             encoding: Encoding::new(self.index, self.schedule.format),
@@ -136,29 +175,27 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// The size of its counts.
-    pub(crate) fn stored_bytes(&self) -> usize {
+    fn stored_bytes(&self) -> usize {
         self.held().map(|counts| counts.bytes().len()).sum()
     }
 
-    /// Writes each layer's diagram and counts, straight from where they lie.
-    pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn write(&mut self, out: &mut dyn Write) -> io::Result<()> {
         self.held().try_for_each(|counts| {
             diagram(self.index, counts.layer).try_for_each(|node| out.write_all(&node))?;
             out.write_all(counts.bytes())
         })
     }
+}
 
+impl<'a> Pass<'a> {
     /// Takes up a stored pass, or gives `None` if `index` lays its counts out differently.
-    /// `unreadable` turns a failure of `input` into an error that names it.
-    pub(crate) fn read_from(
+    pub(super) fn read_from(
         index: &'a Index,
         arithmetic: Arithmetic,
-        saved: &SavedPass,
-        input: &mut dyn Read,
-        unreadable: impl Fn(io::Error) -> crate::Error,
+        stored: &mut StoredPass,
         control: &Control,
     ) -> Result<Option<Self>> {
+        let saved = stored.saved.clone();
         let mut schedule = Schedule::new(index, arithmetic, control.available());
         schedule.meet = saved.meet;
         let last = index.plan.len();
@@ -170,9 +207,9 @@ impl<'a> Pass<'a> {
         if !is_on_schedule || saved.encoding != Encoding::new(index, schedule.format) {
             return Ok(None);
         }
-        let fill = &mut |bytes: &mut [u8]| input.read_exact(bytes).map_err(&unreadable);
+        stored.rewind()?;
         let layers =
-            saved.layers.iter().map(|layer| layer.read(index, schedule.format, fill, control));
+            saved.layers.iter().map(|layer| layer.read(index, schedule.format, stored, control));
         let held: Option<Vec<Counts>> = layers.collect::<Result<_>>()?;
         let mut held = held.into_iter().flatten();
         Ok(held.next().map(|ahead| Self::resume(index, schedule, ahead, held.next(), control)))

@@ -1,26 +1,56 @@
-//! Whole counts: in one exact pass if memory allows, or else a prime at a time.
+//! Whole counts that are kept nowhere, and the moduli that suit an index.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::counts::Format;
-use super::{Arithmetic, Index, Pass, Schedule};
+use super::{Agenda, Arithmetic, Index, Journal, Pass, Passes, Schedule, Unit};
 use crate::order::Order;
-use crate::{Control, Error, Problem, Result, residues};
+use crate::{Control, Problem, Result, residues, spare};
+
+/// The results of a count's passes.
+#[derive(Default)]
+struct Found {
+    whole: Option<Vec<BigUint>>,
+    residues: Vec<(u64, Vec<BigUint>)>,
+}
+
+impl Journal for Found {
+    fn file(&mut self, unit: Unit, counts: Vec<BigUint>) {
+        match unit {
+            Unit::Whole => self.whole = Some(counts),
+            Unit::Bound => {}
+            Unit::Residue(prime) => self.residues.push((prime, counts)),
+        }
+    }
+}
 
 impl Index {
     /// The number of tilings for each value of the tally from 0 up, or the one number if the
     /// problem has no tally. Trailing zeros after the first entry are left out, before reduction.
     pub fn count(&self, modulus: Option<&BigUint>, control: &Control) -> Result<Vec<BigUint>> {
+        Ok(self.count_by(Agenda::default(), modulus, control)?.0)
+    }
+
+    /// The same, and whether it came from residues, which a spare prime then confirmed.
+    pub(crate) fn count_by(
+        &self,
+        agenda: Agenda,
+        modulus: Option<&BigUint>,
+        control: &Control,
+    ) -> Result<(Vec<BigUint>, bool)> {
         if !self.is_tileable() {
-            return Ok(vec![BigUint::ZERO]);
+            return Ok((vec![BigUint::ZERO], false));
         }
-        let mut counts = match self.run(self.arithmetic_for(modulus), control) {
-            Err(Error::Memory { .. }) => self.count_by_residues(control)?,
-            outcome => outcome?,
-        };
-        modulus.inspect(|&modulus| counts.iter_mut().for_each(|count| *count %= modulus));
-        Ok(counts)
+        let mut found = Found::default();
+        let mut passes = Passes { index: self, agenda, journal: &mut found };
+        passes.make(modulus, control)?;
+        let (bits, has_spare) = (passes.agenda.bits.unwrap_or(0), found.whole.is_none());
+        let mut counts = found.whole.map_or_else(|| spare::combine(&found.residues, bits), Ok)?;
+        if let Some(modulus) = modulus {
+            counts.iter_mut().for_each(|count| *count %= modulus);
+        }
+        Ok((counts, has_spare))
     }
 
     /// The arithmetic that gives the count modulo `modulus` in a single pass.
@@ -30,7 +60,7 @@ impl Index {
         word.map_or(Arithmetic::Exact, Arithmetic::Modulo)
     }
 
-    /// One whole pass over an index that is tileable.
+    /// One pass over the whole layers of an index that is tileable.
     pub fn run(&self, arithmetic: Arithmetic, control: &Control) -> Result<Vec<BigUint>> {
         let schedule = Schedule::new(self, arithmetic, control.available());
         schedule.check_memory(control)?;
@@ -44,43 +74,20 @@ impl Index {
 
     /// The primes for residue passes, best first: the largest whose counts fit in `memory` bytes.
     pub fn primes(&self, memory: u64) -> impl Iterator<Item = u64> + use<> {
+        residues::primes_below(self.prime_limit(memory))
+    }
+
+    pub(super) fn prime_limit(&self, memory: u64) -> u64 {
         let narrowest = Format::new(Arithmetic::UpperBound, self.plan.most_moves).word_bytes;
         let wide = Schedule::new(self, Arithmetic::Modulo(self.largest_modulus(8)), memory);
         // Programs need some memory too.
         let is_roomy = wide.memory <= 0.8 * memory as f64;
-        residues::primes_below(self.largest_modulus(if is_roomy { 8 } else { narrowest }))
+        self.largest_modulus(if is_roomy { 8 } else { narrowest })
     }
 
-    /// Those of them that the count is likely to need: at least one.
+    /// Those of them that the count is likely to need, with the spare one.
     pub fn expected_primes(&self, memory: u64) -> Vec<u64> {
-        residues::enough_for(self.estimated_bits() as u64 + 1, self.primes(memory))
-    }
-
-    fn count_by_residues(&self, control: &Control) -> Result<Vec<BigUint>> {
-        self.count_by_primes(self.primes(control.available()), control)
-    }
-
-    /// The exact counts, from an upper bound and as many of `primes` as that calls for.
-    pub(crate) fn count_by_primes(
-        &self,
-        primes: impl Iterator<Item = u64>,
-        control: &Control,
-    ) -> Result<Vec<BigUint>> {
-        let expected = self.expected_primes(control.available()).len();
-        let bounds = self.run(Arithmetic::UpperBound, &control.part(0, expected + 1))?;
-        let bits = bounds.iter().map(BigUint::bits).max().unwrap_or(0);
-        let primes = residues::enough_for(bits, primes);
-        let pass = |(done, &prime)| {
-            self.run(Arithmetic::Modulo(prime), &control.part(done, primes.len() + 1))
-        };
-        let passes: Vec<Vec<BigUint>> = (1..).zip(&primes).map(pass).collect::<Result<_>>()?;
-        let combined = |tally: usize| {
-            let pairs = primes.iter().zip(&passes);
-            residues::combine(
-                pairs.map(|(&prime, pass)| (prime, residues::reduce(&pass[tally], prime))),
-            )
-        };
-        Ok((0..bounds.len()).map(combined).collect())
+        spare::more_primes(&[], self.estimated_bits() as u64 + 1, self.primes(memory))
     }
 }
 
@@ -117,6 +124,13 @@ mod tests {
 
     fn index(board: &str, tiles: &str) -> Index {
         Index::best(&crate::testing::problem(board, tiles), &Control::new(1 << 30)).unwrap()
+    }
+
+    impl Index {
+        fn count_by_residues(&self, control: &Control) -> Result<Vec<BigUint>> {
+            let agenda = Agenda { wants_other_primes: true, ..Default::default() };
+            Ok(self.count_by(agenda, None, control)?.0)
+        }
     }
 
     #[test]

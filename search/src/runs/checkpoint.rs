@@ -10,9 +10,8 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::passes::Unit;
 use super::record::{Record, VERSION};
-use crate::frontier::{Arithmetic, Index, Pass, SavedPass};
+use crate::frontier::{SavedPass, Snapshot, StoredPass, Unit};
 use crate::{Control, Error, Result, files};
 
 const MAGIC: &str = "tilecount-checkpoint ";
@@ -42,14 +41,6 @@ pub(super) struct Checkpoint {
     last_cost: Duration,
 }
 
-/// A stored pass whose layers are still on disk.
-pub(super) struct StoredPass {
-    pub unit: Unit,
-    saved: SavedPass,
-    layers: BufReader<File>,
-    path: PathBuf,
-}
-
 impl Checkpoint {
     /// Fails if another run has the file.
     pub fn new(path: &Path) -> Result<Self> {
@@ -70,7 +61,7 @@ impl Checkpoint {
 
     /// Verifies the whole file and reads its header, if the file exists.
     pub fn read(&self, control: &Control) -> Result<Option<(Record, Option<StoredPass>)>> {
-        let failed = |error| unreadable(&self.path, error);
+        let failed = |error| files::unreadable(&self.path, error);
         let foreign = || self.refusal("is not a checkpoint of tilecount count");
         let mut input = match fs::metadata(&self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
@@ -90,15 +81,16 @@ impl Checkpoint {
         input.read_until(b'\n', &mut line).map_err(failed)?;
         let Header { record, pass } = serde_json::from_slice(&line)
             .map_err(|error| self.refusal(format_args!("is damaged: {error}")))?;
+        let start = input.stream_position().map_err(failed)?;
         let path = self.path.clone();
-        let stored = pass.map(|(unit, saved)| StoredPass { unit, saved, layers: input, path });
+        let stored = pass.map(|(unit, saved)| StoredPass { unit, saved, input, start, path });
         Ok(Some((record, stored)))
     }
 
     fn verify(&self, input: &mut BufReader<File>, control: &Control) -> Result<()> {
         /// The CRC-32 of any bytes that end in their own CRC-32.
         const RESIDUE: u32 = 0x2144_df1c;
-        let failed = |error| unreadable(&self.path, error);
+        let failed = |error| files::unreadable(&self.path, error);
         let mut sum = Summed::new(io::sink());
         input.rewind().map_err(failed)?;
         while io::copy(&mut input.take(16 << 20), &mut sum).map_err(failed)? > 0 {
@@ -120,9 +112,14 @@ impl Checkpoint {
     }
 
     /// Replaces the file, or leaves it whole and fails.
-    pub fn write(&mut self, record: &Record, pass: Option<(Unit, &Pass)>) -> Result<()> {
+    pub fn write(
+        &mut self,
+        record: &Record,
+        pass: Option<(Unit, &mut dyn Snapshot)>,
+    ) -> Result<()> {
         let began = Instant::now();
-        let header = Header { record, pass: pass.map(|(unit, pass)| (unit, pass.describe())) };
+        let header =
+            Header { record, pass: pass.as_ref().map(|(unit, pass)| (*unit, pass.describe())) };
         let outcome = files::replace(&self.path, |out| {
             let mut summed = Summed::new(&mut *out);
             writeln!(summed, "{MAGIC}{}\n{}", record.version(), serde_json::to_string(&header)?)?;
@@ -133,23 +130,6 @@ impl Checkpoint {
         (self.last_save, self.last_cost) = (Instant::now(), began.elapsed());
         outcome
     }
-}
-
-impl StoredPass {
-    /// `None` if `index` lays its counts out differently.
-    pub fn load<'a>(
-        mut self,
-        index: &'a Index,
-        arithmetic: Arithmetic,
-        control: &Control,
-    ) -> Result<Option<Pass<'a>>> {
-        let failed = |error| unreadable(&self.path, error);
-        Pass::read_from(index, arithmetic, &self.saved, &mut self.layers, failed, control)
-    }
-}
-
-fn unreadable(path: &Path, error: io::Error) -> Error {
-    Error::Io(format!("cannot read {}: {error}", path.display()))
 }
 
 /// Takes the checksum of what passes through it.

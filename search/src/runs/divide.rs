@@ -1,11 +1,11 @@
 //! Chooses a term's engine, and divides its count into units.
 
+use super::Shard;
 use super::term::Division;
-use super::{Shard, spare};
 use crate::count::{Method, Options};
 use crate::frontier::{Arithmetic, Index};
 use crate::weighted::Plan;
-use crate::{Control, Error, Problem, Result, dfs};
+use crate::{Control, Error, Problem, Result, dfs, spare};
 
 /// The least number of subtrees of the whole board, and of the far smaller problem of a symmetry.
 const SUBTREES: [usize; 2] = [1024, 16];

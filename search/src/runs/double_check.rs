@@ -7,7 +7,7 @@ use num_traits::Zero;
 
 use crate::count::{self, Answer, Engine, Method, Options, Stats, plain_sums};
 use crate::determinant::Kasteleyn;
-use crate::frontier::{Arithmetic, Index};
+use crate::frontier::{Agenda, Arithmetic, Index};
 use crate::order::Order;
 use crate::problem::NoHints;
 use crate::weighted::Sums;
@@ -181,9 +181,8 @@ impl Recount<'_> {
         if !is_exact || !problem.weights().is_plain() {
             return self.by(problem, index.into(), &name);
         }
-        // The first count was exact, or took its primes from the top of this range.
-        let top = index.primes(control.available()).next().expect("there are primes");
-        let counts = index.count_by_primes(residues::primes_below(top / 4 * 3), control)?;
+        let agenda = Agenda { wants_other_primes: true, ..Default::default() };
+        let (counts, _) = index.count_by(agenda, None, control)?;
         Ok((plain_sums(counts, problem.tally().is_some()), name + ", with other primes"))
     }
 

@@ -13,7 +13,6 @@ mod passes;
 mod record;
 mod runner;
 mod shard;
-mod spare;
 mod term;
 
 use std::path::Path;

@@ -4,14 +4,13 @@ use std::borrow::Cow;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use super::checkpoint::{Checkpoint, StoredPass};
-use super::passes::Unit;
+use super::checkpoint::Checkpoint;
 use super::record::{Question, Record};
 use super::term::{Decimal, Division, Results, SavedOrder, Term};
 use super::{Event, Listener, Shard, Store, divide};
 use crate::count::{self, Answer, Method, Options};
 use crate::determinant::Kasteleyn;
-use crate::frontier::{Index, Pass};
+use crate::frontier::{Index, Journal, Snapshot, StoredPass, Unit};
 use crate::{Control, Error, Problem, Result, dfs, files};
 
 /// How often results that wait are considered for saving.
@@ -25,7 +24,7 @@ pub(super) struct Runner<'a> {
     /// Whether there is work that the checkpoint lacks. Until there is, the file is not touched.
     pub has_news: bool,
     pub listener: Listener<'a>,
-    checkpoint: Option<Checkpoint>,
+    pub checkpoint: Option<Checkpoint>,
 }
 
 impl<'a> Runner<'a> {
@@ -79,7 +78,7 @@ impl<'a> Runner<'a> {
             let moving: usize = others.iter().map(|term| term.weight).sum();
             whole.weight = self.record.question.symmetries.unwrap_or(1) - moving;
         }
-        self.save(None);
+        self.save_news();
         let is_stopped = matches!(outcome, Err(Error::Interrupted | Error::Timeout));
         if is_stopped && self.checkpoint.is_some() {
             (self.listener)(Event::Stopped);
@@ -127,7 +126,7 @@ impl<'a> Runner<'a> {
                 }
             }
             (self.term().is_done, self.term().scan, self.has_news) = (true, None, true);
-            self.save_if_due(None);
+            self.save_if_due();
         }
         let sums = match self.record.shard {
             Some(_) => Default::default(),
@@ -157,7 +156,7 @@ impl<'a> Runner<'a> {
         let term = Term { problem: name, weight: 0, division, results, is_done: false, scan };
         self.record.terms.push(term);
         self.has_news = true;
-        self.save_if_due(None);
+        self.save_if_due();
         Ok(method)
     }
 
@@ -262,7 +261,7 @@ impl<'a> Runner<'a> {
                         Err(RecvTimeoutError::Timeout) => {}
                         Err(RecvTimeoutError::Disconnected) => break,
                     }
-                    self.save_if_due(None);
+                    self.save_if_due();
                 }
             });
             work(&move |key, value| sender.send((key, value)).expect("the filer outlives the work"))
@@ -294,17 +293,22 @@ impl<'a> Runner<'a> {
         ours.filter(|prime| !done.contains_key(prime)).collect()
     }
 
-    pub fn save_if_due(&mut self, pass: Option<(Unit, &Pass)>) {
-        let bytes = pass.map_or(0, |(_, pass)| pass.stored_bytes());
-        if self.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.is_due(bytes)) {
-            self.save(pass);
+    pub fn save_if_due(&mut self) {
+        if self.is_due(0) {
+            self.save_news();
+        }
+    }
+
+    fn save_news(&mut self) {
+        if self.has_news {
+            self.write(None);
         }
     }
 
     /// A full disk is no reason to give up a count, so a failure is only a warning.
-    pub fn save(&mut self, pass: Option<(Unit, &Pass)>) {
+    pub fn write(&mut self, pass: Option<(Unit, &mut dyn Snapshot)>) {
+        self.has_news = false;
         if let Some(checkpoint) = &mut self.checkpoint
-            && std::mem::take(&mut self.has_news)
             && let Err(error) = checkpoint.write(&self.record, pass)
         {
             (self.listener)(Event::Warning(format!("{error}; it keeps its last good state")));

@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use num_bigint::{BigUint, ParseBigIntError};
 use serde::{Deserialize, Serialize};
 
-use super::spare;
 use crate::count::{Engine, plain_sums};
 use crate::dfs::Subtree;
 use crate::order::{Order, Scan};
 use crate::weighted::{Outcome, Plan, Sums};
-use crate::{Control, Error, Problem, Result, residues};
+use crate::{Control, Error, Problem, Result, spare};
 
 /// A number that is stored as a string, because doubles would round it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -168,13 +167,10 @@ impl Term {
 
 impl Results {
     fn combine(&self, bits: u64) -> Result<Vec<BigUint>> {
-        let count = |tally: usize| {
-            let pair = |(&prime, list): (&u64, &Vec<Decimal>)| {
-                (prime, list.get(tally).map_or(0, |value| residues::reduce(&value.0, prime.max(1))))
-            };
-            spare::combine(&self.residues.iter().map(pair).collect::<Vec<_>>(), bits)
+        let plain = |(&prime, list): (&u64, &Vec<Decimal>)| {
+            (prime, list.iter().map(|value| value.0.clone()).collect())
         };
-        (0..self.residues.values().map(Vec::len).fold(1, usize::max)).map(count).collect()
+        spare::combine(&self.residues.iter().map(plain).collect::<Vec<_>>(), bits)
     }
 
     /// Takes in `other`, keeping one result for each unit. False if the two disagree on any.
@@ -190,8 +186,9 @@ impl Results {
                 .into_iter()
                 .all(|(key, value)| *ours.entry(key).or_insert(value.clone()) == value)
         }
+        // Any bound is proven, and how it was rounded depends on the memory that its pass had.
+        self.bits = self.bits.into_iter().chain(other.bits).min();
         agree(&mut self.whole, other.whole)
-            && agree(&mut self.bits, other.bits)
             && all_agree(&mut self.residues, other.residues)
             && all_agree(&mut self.subtrees, other.subtrees)
             && all_agree(&mut self.outcomes, other.outcomes)

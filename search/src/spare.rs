@@ -9,7 +9,7 @@ use crate::{Error, Result, residues};
 
 /// The first of `candidates` that must join `known` to fix any number below `2^bits` with a prime
 /// to spare.
-pub(super) fn more_primes(
+pub(crate) fn more_primes(
     known: &[u64],
     bits: u64,
     candidates: impl Iterator<Item = u64>,
@@ -24,8 +24,19 @@ pub(super) fn more_primes(
     candidates.filter(|prime| !known.contains(prime)).take_while(is_needed).collect()
 }
 
-/// The number below `2^bits` that has these `(prime, residue)` pairs.
-pub(super) fn combine(pairs: &[(u64, u64)], bits: u64) -> Result<BigUint> {
+/// The numbers below `2^bits` that have these residues. Each prime has a list, with an entry for
+/// each number, though zeros at its end may be left out.
+pub(crate) fn combine(lists: &[(u64, Vec<BigUint>)], bits: u64) -> Result<Vec<BigUint>> {
+    let number = |place: usize| {
+        let pair = |(prime, list): &(u64, Vec<BigUint>)| {
+            (*prime, list.get(place).map_or(0, |value| residues::reduce(value, *prime.max(&1))))
+        };
+        combine_one(&lists.iter().map(pair).collect::<Vec<_>>(), bits)
+    };
+    (0..lists.iter().map(|(_, list)| list.len()).fold(1, usize::max)).map(number).collect()
+}
+
+fn combine_one(pairs: &[(u64, u64)], bits: u64) -> Result<BigUint> {
     let primes: Vec<u64> = pairs.iter().map(|&(prime, _)| prime).collect();
     let (product, largest) = extent(&primes);
     if !primes.iter().all(|&prime| residues::is_prime(prime)) || (product / largest).bits() <= bits
@@ -35,8 +46,8 @@ pub(super) fn combine(pairs: &[(u64, u64)], bits: u64) -> Result<BigUint> {
     let value = residues::combine(pairs.iter().copied());
     if value.bits() > bits {
         return Err(Error::Check(
-            "the spare prime disagrees with the others, so a residue is corrupt; count again \
-             without the stored files"
+            "the spare prime disagrees with the others, so a residue is corrupt; count again, \
+             without any stored files"
                 .into(),
         ));
     }
