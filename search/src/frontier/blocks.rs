@@ -10,12 +10,12 @@ use std::num::Saturating;
 
 use pulp::Arch;
 
-use super::Index;
 use super::counts::Counts;
 use super::kernel::{Part, Transfer};
+use super::layer::Layer;
 use super::program::{CHUNK, Program};
 use super::stack;
-use super::step::Direction;
+use super::step::Step;
 use super::word::{Peak, Word};
 use crate::{Control, Error};
 
@@ -34,16 +34,15 @@ thread_local! {
 }
 
 /// How many of `steps`, at least one, leave blocks of `block` states independent of each other.
-pub(super) fn fusable(
-    index: &Index,
-    steps: impl Iterator<Item = usize>,
-    direction: Direction,
+/// Each comes with the layer that it arrives in.
+pub(super) fn fusable<'a>(
+    steps: impl Iterator<Item = (&'a Step, &'a Layer)>,
     block: usize,
 ) -> usize {
     let (mut needed, mut untouched) = (0, u32::MAX);
-    let fits = |&step: &usize| {
-        needed = needed.max(index.layer(direction.arrival(step)).variables_to_split(block));
-        untouched = untouched.min(index.plan.step(step).untouched());
+    let fits = |(step, layer): &(&Step, &Layer)| {
+        needed = needed.max(layer.variables_to_split(block));
+        untouched = untouched.min(step.untouched());
         block > 0 && needed <= untouched && needed > 0
     };
     steps.take(MOST_FUSED).take_while(fits).count().max(1)

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::buffer::Buffer;
 use super::kernel::MOST_UNROLLED;
@@ -16,7 +17,7 @@ use super::word::{Finish, Peak};
 use crate::{Control, Result};
 
 /// What a pass computes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Arithmetic {
     /// The counts, in as many words as each layer needs.
     Exact,

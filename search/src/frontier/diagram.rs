@@ -8,7 +8,7 @@
 use foldhash::HashMap;
 use hashbrown::HashTable;
 
-use super::layer::{BLANK, EMPTY, LEAVES, Layer, NO_VAR, Node, Set};
+use super::layer::{BLANK, EMPTY, LEAVES, Layer, NO_VAR, Node, Set, within_ids};
 use super::relation::{NO_MOVES, Rel, Relation};
 use super::step::{Direction, State, Step};
 use crate::{Control, Error, Reservation, Result};
@@ -235,7 +235,8 @@ impl Diagram {
             6 * self.unique.capacity() + 15 * self.unions.capacity() + 20 * self.images.capacity();
         // Each node has an image, and may be copied out.
         let bytes = 2 * tables + 16 * (self.nodes.capacity() + self.nodes.len());
-        if let Err(error) = self.control.check().and_then(|()| self.memory.resize(bytes as u64)) {
+        let limits = self.control.check().and(within_ids(self.nodes.len()));
+        if let Err(error) = limits.and_then(|()| self.memory.resize(bytes as u64)) {
             self.failure.get_or_insert(error);
         }
     }

@@ -139,7 +139,10 @@ impl<'a> Evaluator<'a> {
         while done < total {
             let old = held.as_ref().unwrap_or(from);
             let count = if is_flat::<S>() && index.len(old.layer) > 4 * block_len::<S>() {
-                fusable(index, (done..total).map(step), self.direction, block_len::<S>())
+                fusable(
+                    (done..total).map(|at| index.arrival(step(at), self.direction)),
+                    block_len::<S>(),
+                )
             } else {
                 1
             };

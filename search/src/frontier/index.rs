@@ -1,11 +1,14 @@
 //! Every layer's live states, known before any counting.
 
+use num_bigint::BigUint;
+
+use super::counts::{Arithmetic, Counts};
 use super::draft::pace;
 use super::interner::Id;
 use super::layer::Layer;
 use super::layers::Layers;
 use super::plan::Plan;
-use super::step::{Direction, State};
+use super::step::{Direction, State, Step};
 use crate::order::Order;
 use crate::{Control, Result};
 
@@ -14,6 +17,22 @@ pub(super) struct ReadOut {
     pub layer: usize,
     /// The states that stand for whole tilings, each with its tally.
     pub states: Vec<(u32, State)>,
+}
+
+impl ReadOut {
+    /// The result for each value of the tally, from the counts of its layer.
+    pub fn read(&self, index: &Index, counts: &Counts) -> Vec<BigUint> {
+        let layer = index.layer(self.layer);
+        let (lens, mut results) = (layer.lens(), vec![BigUint::ZERO]);
+        for &(tally, ref state) in &self.states {
+            results.resize(results.len().max(tally as usize + 1), BigUint::ZERO);
+            results[tally as usize] += counts.get(layer.rank(&lens, state).expect("it is live"));
+        }
+        if let Arithmetic::Modulo(modulus) = counts.format.arithmetic {
+            results.iter_mut().for_each(|result| *result %= modulus);
+        }
+        results
+    }
 }
 
 /// The states of a problem that lie on the way to some tiling, layer by layer.
@@ -92,6 +111,11 @@ impl Index {
 
     pub(super) fn layer(&self, at: usize) -> &Layer {
         &self.layers.distinct[self.layers.ids[at]]
+    }
+
+    /// A step, and the layer in which it ends when it is taken this way.
+    pub(super) fn arrival(&self, step: usize, direction: Direction) -> (&Step, &Layer) {
+        (self.plan.step(step), self.layer(direction.arrival(step)))
     }
 
     /// The number of counts in a layer's array.

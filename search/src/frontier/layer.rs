@@ -3,10 +3,13 @@
 //! The diagram ranks its states, with a clear variable before a set one. A layer's counts are a
 //! flat array in that order, so no state is ever stored or hashed.
 
+use serde::{Deserialize, Serialize};
+
 use super::step::State;
+use crate::{Error, Result};
 
 /// A node of a diagram, standing for a set of states.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(super) struct Set(pub u32);
 
 impl Set {
@@ -30,7 +33,7 @@ pub(super) const BLANK: Set = Set(1);
 pub(super) const NO_VAR: u32 = u32::MAX;
 
 /// Variables that a path skips are clear.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Node {
     pub var: u32,
     /// The states with `var` clear, and those with it set. The latter are never [`EMPTY`].
@@ -41,7 +44,7 @@ pub(super) const LEAVES: [Node; 2] = [Node { var: NO_VAR, halves: [EMPTY; 2] }; 
 
 /// Nodes come in the order in which a walk from the root finishes them, so equal sets are equal
 /// values.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Layer {
     pub nodes: Vec<Node>,
     pub root: Set,
@@ -127,6 +130,17 @@ impl Layer {
         }
         set == BLANK
     }
+}
+
+/// Nodes, links and additions are numbered in 32 bits. Half of that range is the limit, since a
+/// table is looked at only now and then as it grows.
+pub(super) fn within_ids(len: usize) -> Result<()> {
+    if len <= (u32::MAX / 2) as usize {
+        return Ok(());
+    }
+    Err(Error::input(
+        "one step of the frontier engine has more than 2^31 parts, which is its limit",
+    ))
 }
 
 /// A value for each node, from those of the two leaves upward.

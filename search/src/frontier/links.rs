@@ -197,7 +197,9 @@ impl Walk {
         if self.known.len() == self.known.capacity() {
             self.claim();
         } else if self.known.len().is_multiple_of(POLL) {
-            self.failure = self.failure.take().or_else(|| self.diagram.check().err());
+            self.failure = self.failure.take().or_else(|| {
+                self.diagram.check().and(layer::within_ids(self.out.links.len())).err()
+            });
         }
         self.known.insert((from, to, rel), link);
         link

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::counts::{Arithmetic, Counts, Products};
+use super::counts::{Counts, Products};
 use super::index::ReadOut;
 use super::stepper::Stepper;
 use super::{Index, Schedule};
@@ -117,16 +117,6 @@ impl<'a> Pass<'a> {
 
     /// The results at the layer that the counts from the start have reached.
     pub(super) fn read(&self, read_out: &ReadOut) -> Vec<BigUint> {
-        let layer = self.index.layer(read_out.layer);
-        let (lens, mut results) = (layer.lens(), vec![BigUint::ZERO]);
-        for &(tally, ref state) in &read_out.states {
-            results.resize(results.len().max(tally as usize + 1), BigUint::ZERO);
-            results[tally as usize] +=
-                self.ahead.get(layer.rank(&lens, state).expect("it is live"));
-        }
-        if let Arithmetic::Modulo(modulus) = self.schedule.format.arithmetic {
-            results.iter_mut().for_each(|result| *result %= modulus);
-        }
-        results
+        read_out.read(self.index, &self.ahead)
     }
 }

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::Index;
-use super::layer::{Layer, Node, Set};
+use super::layer::{Layer, Node, Set, within_ids};
 use super::links::{Body, Link, Links};
 use super::stack;
-use super::step::{Direction, Move};
+use super::step::{Direction, Move, Step};
 use crate::{Control, Reservation, Result};
 
 /// The most counts of the new layer that are summed at once, so that they stay in cache.
@@ -72,11 +72,23 @@ impl Program {
             Direction::Forward => [index.layer(step), index.layer(step + 1)],
             Direction::Backward => [index.layer(step + 1), index.layer(step)],
         };
-        let links = Links::new(layers, index.plan.step(step), moves, direction, control)?;
+        Self::between(layers, index.plan.step(step), moves, direction, control)
+    }
+
+    /// The same between any two layers, the old one first.
+    pub fn between(
+        layers: [&Layer; 2],
+        step: &Step,
+        moves: &[Move],
+        direction: Direction,
+        control: &Control,
+    ) -> Result<Self> {
+        let links = Links::new(layers, step, moves, direction, control)?;
         let mut writer = Writer::new(&links);
-        let variables = index.plan.step(step).width as usize;
+        let variables = step.width as usize;
         let scripts = stack::with_room(variables, || writer.write_all());
         let Writer { pairs, runs, .. } = writer;
+        within_ids(pairs.len().max(runs.len()))?;
         let lens = layers[1].lens();
         let (root, nodes) = (layers[1].root, layers[1].nodes.iter());
         let cuts: Vec<_> = nodes.map(|&node| (node, lens[node.halves[0].index()])).collect();

@@ -1,5 +1,7 @@
 //! One step of a plan: the moves that carry a state past one cell.
 
+use serde::{Deserialize, Serialize};
+
 /// Which way a step is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Direction {
@@ -15,7 +17,7 @@ impl Direction {
 }
 
 /// One bit of the state that a move needs, and what it leaves there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(super) struct Change {
     pub var: u32,
     pub before: bool,
@@ -39,7 +41,7 @@ pub(super) type State = Vec<bool>;
 
 /// A layer numbers its own variables from 0, and a step numbers those of both its layers together.
 /// Nothing names a cell, so equal rows of a board have equal steps and equal layers.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Step {
     /// The number of variables.
     pub width: u32,

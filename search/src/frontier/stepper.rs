@@ -99,7 +99,7 @@ impl<'a> Stepper<'a> {
         }
         let block = BLOCK_BYTES / counts.format.bytes(1, counts.words);
         let steps = self.steps.iter().rev().copied().take(most);
-        fusable(self.index, steps, self.direction, block)
+        fusable(steps.map(|step| self.index.arrival(step, self.direction)), block)
     }
 
     fn take_steps(&mut self, counts: &mut Counts, count: usize) -> Result<()> {
