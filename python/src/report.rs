@@ -4,12 +4,15 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
+use pyo3::types::{PyList, PyTuple};
 use serde::Serialize;
-use tilecount::{Error, Limits};
+use tilecount::{Error, Limits, Tiling};
 
 use crate::call::{Call, Wait};
 
 type Writer = Arc<dyn Fn(Form, &Limits) -> Result<Option<String>, Error> + Send + Sync>;
+
+type Draw<T> = fn(&T, &Limits) -> Result<Option<String>, Error>;
 
 #[derive(Clone, Copy)]
 enum Form {
@@ -20,25 +23,19 @@ enum Form {
 
 /// Any of the library's reports.
 #[pyclass(frozen, module = "tilecount._native")]
-pub struct Report {
-    write: Writer,
-    /// Those of a tiling.
-    #[pyo3(get)]
-    placements: Vec<usize>,
+pub struct Report(Body);
+
+#[derive(Clone)]
+enum Body {
+    /// These come by the million, so they are kept as they are.
+    Tiling(Tiling),
+    Other(Writer),
 }
 
 impl Report {
     /// A report that `draw` may turn into SVG.
-    pub fn new<T: Display + Serialize + Send + Sync + 'static>(
-        report: T,
-        draw: fn(&T, &Limits) -> Result<Option<String>, Error>,
-    ) -> Self {
-        let write = move |form, limits: &Limits| match form {
-            Form::Text => Ok(Some(report.to_string())),
-            Form::Json => Ok(Some(json(&report))),
-            Form::Svg => draw(&report, limits),
-        };
-        Self { write: Arc::new(write), placements: Vec::new() }
+    pub fn new<T: Display + Serialize + Send + Sync + 'static>(report: T, draw: Draw<T>) -> Self {
+        Self(Body::Other(Arc::new(move |form, limits| write(&report, draw, form, limits))))
     }
 
     /// A report with no figure.
@@ -47,20 +44,51 @@ impl Report {
     }
 
     fn written(&self, py: Python, call: &Call, form: Form) -> PyResult<Option<String>> {
-        let write = self.write.clone();
-        call.run(py, Wait::Briefly, move |limits| write(form, limits))
+        let body = self.0.clone();
+        call.run(py, Wait::Briefly, move |limits| match body {
+            Body::Tiling(tiling) => write(&tiling, |one, _| one.svg().map(Some), form, limits),
+            Body::Other(write) => write(form, limits),
+        })
     }
 }
 
-impl From<tilecount::Tiling> for Report {
-    fn from(tiling: tilecount::Tiling) -> Self {
-        let placements = tiling.placements().collect();
-        Self { placements, ..Self::new(tiling, |tiling, _| tiling.svg().map(Some)) }
+fn write<T: Display + Serialize>(
+    report: &T,
+    draw: Draw<T>,
+    form: Form,
+    limits: &Limits,
+) -> Result<Option<String>, Error> {
+    match form {
+        Form::Text => Ok(Some(report.to_string())),
+        Form::Json => Ok(Some(json(report))),
+        Form::Svg => draw(report, limits),
+    }
+}
+
+impl From<Tiling> for Report {
+    fn from(tiling: Tiling) -> Self {
+        Self(Body::Tiling(tiling))
     }
 }
 
 #[pymethods]
 impl Report {
+    /// What `known` has at each placement of a tiling. Where it has `None`, `make` is asked.
+    fn tiles<'py>(
+        &self,
+        known: &Bound<'py, PyList>,
+        make: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        let Body::Tiling(tiling) = &self.0 else { return Ok(PyTuple::empty(known.py())) };
+        let placements = tiling.placements();
+        let mut tiles = Vec::with_capacity(placements.size_hint().1.unwrap_or(0));
+        for placement in placements {
+            let tile = known.get_item(placement)?;
+            tiles.push(if tile.is_none() { make.call1((placement,))? } else { tile });
+        }
+        PyTuple::new(known.py(), tiles)
+    }
+
     fn text(&self, py: Python, call: &Call) -> PyResult<Option<String>> {
         self.written(py, call, Form::Text)
     }

@@ -1,6 +1,6 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any, TypeAlias, final
+from typing import Any, TypeAlias, TypeVar, final
 
 from typing_extensions import Self
 
@@ -23,6 +23,7 @@ __all__ = [
     "sweep",
 ]
 
+_T = TypeVar("_T")
 _Keywords: TypeAlias = dict[str, bool | list[str]]
 _Cell: TypeAlias = tuple[int, ...]
 _Lines: TypeAlias = list[tuple[list[int | list[str]], Fraction]]
@@ -37,8 +38,7 @@ class Call:
 
 @final
 class Report:
-    @property
-    def placements(self) -> list[int]: ...
+    def tiles(self, known: list[_T | None], make: Callable[[int], _T]) -> tuple[_T, ...]: ...
     def text(self, call: Call) -> str | None: ...
     def json(self, call: Call) -> str | None: ...
     def svg(self, call: Call) -> str | None: ...

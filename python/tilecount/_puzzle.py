@@ -200,7 +200,7 @@ class Puzzle(Drawable):
         probabilities: dict[Tile, Fraction] = {}
         for placement, share in enumerate(shares):
             # Parallel edges are one tile here, and no tiling has two of them.
-            tile = tiles[placement]
+            tile = tiles.make(placement)
             probabilities[tile] = probabilities[tile] + share if tile in probabilities else share
         return Heatmap(number(count), probabilities, report)
 

@@ -10,6 +10,7 @@ import os
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -105,16 +106,20 @@ class Tile(NamedTuple):
     cells: tuple[Hashable, ...]
 
 
-class Tiles(dict[int, Tile]):
+class Tiles:
     """A compiled puzzle, and the tile of each placement, made when it is first needed."""
 
     def __init__(self, puzzle: _native.Puzzle, board: Board) -> None:
         self.puzzle, self.board = puzzle, board
         self.nodes = {label: node for node, label in (board.labels or {}).items()}
 
-    def __missing__(self, placement: int) -> Tile:
+    @cached_property
+    def known(self) -> list[Tile | None]:
+        return [None] * self.puzzle.placement_count()
+
+    def make(self, placement: int) -> Tile:
         piece, cells, items = self.puzzle.tile(placement)
-        tile = self[placement] = Tile(piece, self.named(cells, items))
+        tile = self.known[placement] = Tile(piece, self.named(cells, items))
         return tile
 
     def named(self, cells: list[list[int]], items: list[str]) -> tuple[Hashable, ...]:
@@ -134,9 +139,9 @@ class Tiling(Result, Sequence[Tile]):
 
     __slots__ = ("_report", "tiles")
 
-    def __init__(self, report: _native.Report, tiles: Mapping[int, Tile]) -> None:
+    def __init__(self, report: _native.Report, tiles: Tiles) -> None:
         self._report = report
-        self.tiles = tuple(map(tiles.__getitem__, report.placements))
+        self.tiles = report.tiles(tiles.known, tiles.make)
 
     def __len__(self) -> int:
         return len(self.tiles)
