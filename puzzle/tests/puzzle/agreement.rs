@@ -52,7 +52,7 @@ fn every_engine_order_and_rule_set_agrees_with_the_naive_counter() {
                 ..by(None)
             }));
         }
-        if determinant::applies(&problem).is_ok() {
+        if determinant::Kasteleyn::new(&problem, &control()).is_ok() {
             ways.push(by(Some(Engine::Determinant)));
             determinants += 1;
         }

@@ -3,6 +3,8 @@
 //! A row or column that finds no pivot in its own front is handed on to the next. That one rule
 //! covers parts with more cells of one colour, and pivots that happen to vanish modulo a prime.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use bytemuck::Zeroable;
 
 use super::dissection::{Lines, Step};
@@ -49,9 +51,12 @@ pub(super) fn run<F: Field>(
         memory: control.reserve(8 * matrix.cells as u64)?,
         places: vec![0; matrix.cells],
     };
+    // A stack of one size is reused by the allocator from pass to pass. One that grew would give its
+    // pages back to the system, and fetching them again cost a fifth of the time on 130x130.
+    work.make_room(matrix.deepest.load(Relaxed))?;
     let mut panel = Panel::new();
     let mut product = field.sign(matrix.orientation.is_negative);
-    let mut order = Vec::with_capacity(matrix.cells);
+    let (mut order, mut deepest) = (Vec::with_capacity(matrix.cells), 0);
     for (index, step) in matrix.steps.iter().enumerate() {
         if index % 256 == 0 {
             control.check()?;
@@ -60,6 +65,7 @@ pub(super) fn run<F: Field>(
             #[inline(always)]
             || work.assemble(step, values),
         )?;
+        deepest = deepest.max(work.stack.len());
         let (values, panel) = (&mut work.stack[top..], &mut panel);
         let front = Front { field, is_skew, cells: &mut cells, ready, values, panel };
         let pivots = front.eliminate(&mut product, control)?;
@@ -91,8 +97,7 @@ pub(super) fn run<F: Field>(
     let cells = remainders.pop().expect("the last step leaves one").cells;
     order.extend(listed(&cells, is_skew));
     let factor = if is_odd(order) { field.negate(product) } else { product };
-    // A stack that is freed whole is reused by the next pass. Shrinking it gives its pages back to
-    // the system, and fetching them again cost a fifth of the time on 130x130.
+    matrix.deepest.fetch_max(deepest, Relaxed);
     let values = stack.to_vec();
     drop(stack);
     memory.resize(size_of_val(&values[..]) as u64)?;
@@ -110,6 +115,12 @@ struct Work<F: Field> {
 }
 
 impl<F: Field> Work<F> {
+    fn make_room(&mut self, capacity: usize) -> Result<()> {
+        self.memory.grow(((capacity - self.stack.capacity()) * size_of::<F::Value>()) as u64)?;
+        self.stack.reserve_exact(capacity - self.stack.len());
+        Ok(())
+    }
+
     /// Sums a step's entries and its children's remainders into a new front on top of the stack.
     /// Returns the front, as a remainder that starts where its children's did, and where it lies.
     #[inline(always)]
@@ -120,7 +131,10 @@ impl<F: Field> Work<F> {
         let start = children.first().map_or(top, |child| child.start);
         let cells = [0, 1].map(|side| {
             let waiting = children.iter().map(|child| &child.cells[side][..child.waiting[side]]);
-            waiting.chain([&step.own[side][..], &step.rim[side]]).collect::<Vec<_>>().concat()
+            let parts = waiting.chain([&step.own[side][..], &step.rim[side]]);
+            let mut cells = Vec::with_capacity(parts.clone().map(<[_]>::len).sum());
+            parts.for_each(|part| cells.extend_from_slice(part));
+            cells
         });
         for side in &cells {
             side.iter().zip(0..).for_each(|(&cell, place)| self.places[cell as usize] = place);
@@ -128,10 +142,7 @@ impl<F: Field> Work<F> {
         let width = cells[1].len();
         let len = top + cells[0].len() * width;
         if len > self.stack.capacity() {
-            let capacity = len + len / 8;
-            self.memory
-                .grow(((capacity - self.stack.capacity()) * size_of::<F::Value>()) as u64)?;
-            self.stack.reserve_exact(capacity - top);
+            self.make_room(len + len / 8)?;
         }
         self.stack.resize(len, Zeroable::zeroed());
         let (below, front) = self.stack.split_at_mut(top);

@@ -26,12 +26,6 @@ pub struct Kasteleyn {
     _memory: Reservation,
 }
 
-/// Fails, saying why, unless the determinant can count this problem's tilings. That takes time in
-/// proportion to its size; [`Kasteleyn::if_applicable`] can be interrupted.
-pub fn applies(problem: &Problem) -> Result<()> {
-    draw(problem, &Control::new(u64::MAX)).map(drop)
-}
-
 /// Fails, saying why, unless the problem's tilings are all the matchings of a graph, or none.
 pub fn check_rules(problem: &Problem) -> Result<()> {
     let (covers, uses) = (problem.covers(), problem.uses());

@@ -1,5 +1,7 @@
 //! The signed matrices of a graph, their entries in a field, and a bound on their Pfaffians.
 
+use std::sync::atomic::AtomicUsize;
+
 use bytemuck::Zeroable;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -18,6 +20,8 @@ pub(super) struct Matrix {
     pub(super) edges: usize,
     pub(super) orientation: Orientation,
     pub(super) steps: Vec<Step>,
+    /// The most values that any pass has had on its stack.
+    pub(super) deepest: AtomicUsize,
     _memory: Reservation,
 }
 
@@ -30,7 +34,8 @@ impl Matrix {
         control: &Control,
     ) -> Result<Self> {
         let (steps, _memory) = dissection::steps(graph, &orientation, kept, control)?;
-        Ok(Self { cells: graph.cells(), edges: graph.ends.len(), orientation, steps, _memory })
+        let (cells, edges) = (graph.cells(), graph.ends.len());
+        Ok(Self { cells, edges, orientation, steps, deepest: 0.into(), _memory })
     }
 
     /// Whether every cell is both a row and a column.

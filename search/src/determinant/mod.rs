@@ -34,7 +34,7 @@ mod separator;
 use num_bigint::BigUint;
 
 use crate::{Control, Problem, Result};
-pub use kasteleyn::{Kasteleyn, applies, check_rules};
+pub use kasteleyn::{Kasteleyn, check_rules};
 
 /// The number of tilings.
 pub fn count(problem: &Problem, control: &Control) -> Result<BigUint> {

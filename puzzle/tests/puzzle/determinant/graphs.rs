@@ -88,7 +88,7 @@ fn graphs_that_hold_one_of_kuratowskis_are_declined() {
             let path: Vec<u32> = [3 * a].into_iter().chain(inner).chain([3 * b]).collect();
             covers.extend(path.windows(2).map(<[u32]>::to_vec));
         }
-        let refusal = determinant::applies(&shuffled(cells, covers, &mut random));
+        let refusal = determinant::count(&shuffled(cells, covers, &mut random), &control());
         assert!(matches!(refusal, Err(Error::Declined(why)) if why.contains("planar")));
     }
 }
@@ -123,7 +123,7 @@ fn any_graph_under_any_drawing_is_counted_rightly_or_declined() {
                 assert_eq!(matrix.count(&control()), Ok(tilings(&problem).len().into()));
                 beyond_the_plane += usize::from(matrix.residue(2, &control()).is_err());
             }
-            None => assert!(determinant::applies(&plain).is_err()),
+            None => assert!(determinant::count(&plain, &control()).is_err()),
         }
     }
     assert!(beyond_the_plane > 30, "{beyond_the_plane}");
