@@ -44,16 +44,6 @@ pub struct Tours {
     pub states: u64,
 }
 
-/// Counts the tours of `region`.
-pub fn count(region: &Region, ends: Ends, control: &Control) -> Result<Tours> {
-    search(region, ends, false, control)
-}
-
-/// Counts the tours and gives one of them, for which a trace of every layer must be kept.
-pub fn count_and_show(region: &Region, ends: Ends, control: &Control) -> Result<Tours> {
-    search(region, ends, true, control)
-}
-
 /// Up to `limit` solutions of a Numbrix puzzle, each as the cells numbered 1, 2 and so on.
 pub fn solve(
     region: &Region,
@@ -74,6 +64,7 @@ struct Goal {
     fixed: Vec<CellId>,
 }
 
+/// Counts the tours of `region`. To `show` one of them, a trace of every layer must be kept.
 fn search(region: &Region, ends: Ends, show: bool, control: &Control) -> Result<Tours> {
     let (board, _memory) = steps_of(region, control)?;
     let goal = match ends {

@@ -4,7 +4,7 @@
 //! at the other end of its path, or [`END`]. It does not say which edges those are, so the few
 //! patterns of a layer serve all of its many sets of edges.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
@@ -50,7 +50,7 @@ impl Patterns {
 }
 
 /// One of the two ways out of a cell.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Side {
     /// Back along the crossing of this rank in the old pattern.
     Old(u8),
@@ -72,8 +72,21 @@ pub(super) enum Effect {
 }
 
 /// How the tour passes through a cell. Two sides of one kind have ascending ranks.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Passage([Side; 2]);
+
+/// As one word, since every link looks a passage up.
+impl Hash for Passage {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let [first, second] = self.0.map(|side| match side {
+            Side::Old(rank) => u32::from(rank),
+            Side::New(rank) => u32::from(rank) + 256,
+            Side::End => 512,
+        });
+        hasher.write_u32(first << 16 | second);
+    }
+}
 
 impl Passage {
     pub(super) fn new(first: Side, second: Side) -> Self {

@@ -84,7 +84,7 @@ fn counts_and_examples_agree_with_walking_every_tour() {
         let [a, b] = [(); 2].map(|()| Some(cells[random.random_range(0..cells.len())]));
         let open = [(None, None), (a, None), (None, b), (a, b.filter(|_| a != b))];
         for ends in open.map(|(from, to)| Ends::Open(from, to)).into_iter().chain([Ends::Closed]) {
-            let tours = count_and_show(&region, ends, &control()).unwrap();
+            let tours = search(&region, ends, true, &control()).unwrap();
             let wanted = expected(&region, &walks, ends);
             assert_eq!(tours.count, wanted.into(), "{ends:?} {region:?}");
             assert_eq!(tours.example.is_some(), wanted > 0);
@@ -104,7 +104,7 @@ fn counts_and_examples_agree_with_walking_every_tour() {
 #[test]
 fn counts_of_many_words_are_exact() {
     // A closed tour of three rows has two choices for each pair of columns but the first.
-    let tours = count(&read::board("3x1400").unwrap(), Ends::Closed, &control()).unwrap();
+    let tours = search(&read::board("3x1400").unwrap(), Ends::Closed, false, &control()).unwrap();
     assert_eq!(tours.count, BigUint::from(2u32).pow(699));
 }
 
@@ -112,7 +112,7 @@ fn counts_of_many_words_are_exact() {
 fn a_ring_is_followed_round_with_paths_that_do_not_cross() {
     let mut ring = read::board("30x30").unwrap();
     (0..22 * 22).for_each(|at| _ = ring.remove(Cell::flat(4 + at / 22, 4 + at % 22)));
-    let tours = count(&ring, Ends::Closed, &control()).unwrap();
+    let tours = search(&ring, Ends::Closed, false, &control()).unwrap();
     assert!(tours.count > BigUint::ZERO && tours.states < 100_000, "{tours:?}");
 }
 
@@ -142,7 +142,7 @@ fn numbrix_finds_exactly_the_tours_that_fit_the_clues() {
 #[test]
 fn numbrix_carries_numbers_from_word_to_word() {
     let region = read::board("11x12").unwrap();
-    let tour = count_and_show(&region, Ends::Closed, &control()).unwrap().example.unwrap();
+    let tour = search(&region, Ends::Closed, true, &control()).unwrap().example.unwrap();
     let clues = Clues(tour.iter().copied().zip(1..).step_by(2).collect());
     assert!(solve(&region, &clues, 1000, &control()).unwrap().contains(&tour));
 }
