@@ -71,6 +71,7 @@ impl Size {
     }
 
     /// The rank of `cell` in reading order, if it is inside the box.
+    #[inline]
     pub fn index(self, cell: Cell) -> Option<usize> {
         let within = |at: i32, side: usize| usize::try_from(at).ok().filter(|&at| at < side);
         let row = within(cell.layer, self.layers)? * self.rows + within(cell.row, self.rows)?;
@@ -163,11 +164,13 @@ impl Region {
     }
 
     /// Whether `cell` is in the region, without following joins.
+    #[inline]
     pub fn contains(&self, cell: Cell) -> bool {
         self.size.index(cell).is_some_and(|index| self.cells[index])
     }
 
     /// Adds `cell`. False if it is there already, or the box or the grid has no place for it.
+    #[inline]
     pub fn insert(&mut self, cell: Cell) -> bool {
         let index = self.size.index(cell).filter(|_| self.lattice.holds(cell));
         index.is_some_and(|index| !self.cells.replace(index, true))

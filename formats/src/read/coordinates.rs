@@ -177,6 +177,10 @@ struct Header {
 impl Header {
     fn of(line: &Line) -> Option<Self> {
         let text = line.text.strip_prefix('#').unwrap_or(line.text);
+        // This spares a large picture the search.
+        if !text.bytes().any(|byte| byte.is_ascii_alphabetic()) {
+            return None;
+        }
         let delimiter = delimiter(text);
         let names: Vec<&str> = fields(text, delimiter).take(MOST_FIELDS).collect();
         let find = |known: &[&str]| {

@@ -161,13 +161,13 @@ pub(super) fn region(sheet: &Sheet, style: Style) -> Result<Region, InputError> 
             Region::on(sheet.lattice(grid, sheet.cells())?.moved(shift), size)?
         }
     };
-    for (at, c) in sheet.cells() {
+    sheet.cells().for_each(|(at, c)| {
         let cell = starts[at.row as usize] + Cell::flat(0, at.column);
         region.insert(cell);
         if style.is_coloured {
             region.set_mark(cell, grids::colour(style.grid, c));
         }
-    }
+    });
     Ok(region)
 }
 

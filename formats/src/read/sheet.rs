@@ -122,6 +122,8 @@ fn gcd(a: usize, b: usize) -> usize {
 pub(super) struct Sheet<'a> {
     pub lines: &'a [Line<'a>],
     alphabet: Alphabet<'a>,
+    /// What the alphabet makes of each ASCII character.
+    ascii: [Option<Mark>; 128],
     layout: Layout,
     indent: &'a str,
     /// Whether each line has nothing written on it.
@@ -144,8 +146,9 @@ impl<'a> Sheet<'a> {
         let indent = if alphabet.is_cell(' ') { "" } else { indentation(lines) };
         let (is_blank, cell_chars) = (Vec::with_capacity(lines.len()), Vec::new());
         let (columns, counts) = (None, [0; 4]);
+        let ascii = std::array::from_fn(|byte| alphabet.mark(char::from(byte as u8)));
         let mut sheet =
-            Self { lines, alphabet, layout, indent, is_blank, columns, counts, cell_chars };
+            Self { lines, alphabet, ascii, layout, indent, is_blank, columns, counts, cell_chars };
         let mut written = 0;
         for line in lines {
             let before = written;
@@ -163,7 +166,11 @@ impl<'a> Sheet<'a> {
                 let (left, right) = sheet.columns.unwrap_or((column, column));
                 sheet.columns = Some((left.min(column), right.max(column)));
                 let (kept, c) = (&mut sheet.cell_chars, c.to_ascii_uppercase());
-                if mark == Mark::Cell && kept.len() < MOST_KEPT && !kept.contains(&c) {
+                if mark == Mark::Cell
+                    && kept.first() != Some(&c)
+                    && kept.len() < MOST_KEPT
+                    && !kept.contains(&c)
+                {
                     kept.push(c);
                 }
             }
@@ -177,22 +184,36 @@ impl<'a> Sheet<'a> {
         &self,
         line: &Line<'a>,
     ) -> impl Iterator<Item = (&'a str, Option<(Mark, char)>)> + use<'a> {
-        let (alphabet, layout) = (self.alphabet, self.layout);
-        let parts: Box<dyn Iterator<Item = &'a str> + 'a> = match layout {
-            Layout::Every(stride) => {
-                let text = line.text.strip_prefix(self.indent).unwrap_or_default();
-                let text = if alphabet.is_cell(' ') { text } else { text.trim_end() };
-                Box::new(text.split_inclusive(|_| true).step_by(stride))
-            }
-            Layout::Fields(by) => Box::new(line.text.split(by)),
-            Layout::Words => Box::new(line.text.split_whitespace()),
+        let (alphabet, layout, ascii) = (self.alphabet, self.layout, self.ascii);
+        let text = match layout {
+            Layout::Every(_) => line.text.strip_prefix(self.indent).unwrap_or_default(),
+            _ => line.text,
         };
-        let is_fields = !matches!(layout, Layout::Every(_));
-        parts.map(move |part| {
-            let c = if is_fields { field(part) } else { part.chars().next() };
-            let mark = |c| if is_fields && c == ' ' { Some(Mark::Blank) } else { alphabet.mark(c) };
-            (part, c.and_then(mark).zip(c))
-        })
+        let is_trimmed = matches!(layout, Layout::Every(_)) && !alphabet.is_cell(' ');
+        let text = if is_trimmed { text.trim_end() } else { text };
+        let mut chars = text.chars();
+        let mut fields: Option<Box<dyn Iterator<Item = &'a str> + 'a>> = match layout {
+            Layout::Every(_) => None,
+            Layout::Fields(by) => Some(Box::new(text.split(by))),
+            Layout::Words => Some(Box::new(text.split_whitespace())),
+        };
+        let stride = if let Layout::Every(stride) = layout { stride } else { 1 };
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                if let Some(fields) = &mut fields {
+                    let part = fields.next()?;
+                    let mark = |c| if c == ' ' { Some(Mark::Blank) } else { alphabet.mark(c) };
+                    return Some((part, field(part).and_then(|c| Some((mark(c)?, c)))));
+                }
+                let (rest, c) = (chars.as_str(), chars.next()?);
+                if stride > 1 {
+                    chars.nth(stride - 2);
+                }
+                let mark = ascii.get(c as usize).copied().unwrap_or_else(|| alphabet.mark(c));
+                Some((&rest[..c.len_utf8()], mark.map(|mark| (mark, c))))
+            },
+        )
     }
 
     pub fn count(&self, mark: Mark) -> usize {

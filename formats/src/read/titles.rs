@@ -18,6 +18,9 @@ impl Line<'_> {
         if size.is_some() && text.contains(|c| matches!(c, '2'..='9')) {
             return true;
         }
+        if text.is_ascii() && !text.bytes().any(|byte| byte.is_ascii_alphabetic()) {
+            return false;
+        }
         // A title in a legacy encoding has lost its accented letters.
         let mut runs = text.split(|c: char| !c.is_alphabetic() && c != char::REPLACEMENT_CHARACTER);
         let is_phrase = text.contains(' ') && has_two_foreign_letters(text);
@@ -69,6 +72,10 @@ pub(super) fn skipped<'a>(lines: impl DoubleEndedIterator<Item = &'a Line<'a>>) 
 /// words. Where `#` draws cells too, it must stand to the right of the whole picture, and two spaces
 /// after a row whose marks touch.
 pub(super) fn cut_comments(lines: &mut [Line], alphabet: Alphabet) {
+    // This spares a large picture the search.
+    if !lines.iter().any(|line| split_comment(line.text).is_some()) {
+        return;
+    }
     let is_drawn_with_hashes = |text: &str| {
         text.split_whitespace().any(|word| word.contains('#') && word.len() > 1)
             || text.split_whitespace().last() == Some("#")
@@ -103,6 +110,10 @@ pub(super) fn cut_comments(lines: &mut [Line], alphabet: Alphabet) {
 
 /// `text` before and from the last comment sign that stands between spaces ahead of any word.
 fn split_comment(text: &str) -> Option<(&str, &str)> {
+    if text.bytes().all(|byte| byte.is_ascii_graphic()) && text.len() > 1 && !text.starts_with("//")
+    {
+        return None;
+    }
     let start = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
     let mut sign = None;
     for word in text.split_whitespace() {
