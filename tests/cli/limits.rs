@@ -146,6 +146,34 @@ fn a_hang_up_stops_a_run_unless_nohup_protects_it() {
     }
 }
 
+/// Docker mounts a container's own group as the root. The mock lies in a namespace of its own.
+#[test]
+fn the_default_budget_is_what_a_control_group_has_left() {
+    let apart = |script: &str| {
+        let mut unshare = Command::new("unshare");
+        unshare.args(["--map-root-user", "--mount", "sh", "-ec", script]);
+        unshare.arg(env!("CARGO_BIN_EXE_tilecount")).output().ok()
+    };
+    let mount = "mount -t tmpfs none /sys/fs/cgroup; cd /sys/fs/cgroup";
+    if !apart(mount).is_some_and(|output| output.status.success()) {
+        return eprintln!("skipped: this system gives no mount namespace");
+    }
+    let (limit, used, resident) = (512 << 20, 400 << 20, 256 << 20);
+    let versions = [
+        ("mkdir memory; cd memory", "limit_in_bytes", "usage_in_bytes", "total_rss"),
+        ("true", "max", "current", "anon"),
+    ];
+    for (enter, most, usage, key) in versions {
+        let output = apart(&format!(
+            "{mount}; {enter}; echo {limit} >memory.{most}; echo {used} >memory.{usage}
+             echo {key} {resident} >memory.stat; exec \"$0\" count 4096x4096 --timeout 5s"
+        ));
+        let said = String::from_utf8(output.unwrap().stderr).unwrap();
+        // Seven eighths of what is not resident, since cached files give way.
+        assert!(said.contains("the budget is 224.0 MiB"), "{most}: {said}");
+    }
+}
+
 #[test]
 fn many_threads_fit_a_limit_on_address_space() {
     let script = "ulimit -v 4000000 && exec \"$0\" count 8x8 --threads 16";
