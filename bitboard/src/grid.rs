@@ -16,30 +16,15 @@
 //! assert!(triangles.around(top).eq([Cell::flat(0, 0), Cell::flat(0, 2), Cell::flat(1, 1)]));
 //! ```
 
-use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, VariantNames};
+use serde::Serialize;
+use strum::Display;
 
 use crate::Cell;
 
 /// The shape of the cells.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    Display,
-    EnumString,
-    VariantNames,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Display)]
 #[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(serialize_all = "lowercase")]
 pub enum Grid {
     /// Squares, or cubes in a solid.
     #[default]

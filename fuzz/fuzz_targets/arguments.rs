@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|argument: &str| {
     // Only named forms, and no entry that starts with `@`, so that no file is opened.
     for name in ["mutilated", "aztec", "klein", "hexagon", "trapezoid", "sphinx", "benzel"] {
         let mut options = BoardOptions::default();
-        options.grid = Some(Grid::ALL[choice % 3]);
+        options.grid = Grid::ALL[choice % 3].to_string().parse().ok();
         let _ = read::open_board(&format!("{name}:{argument}"), &options, &TileOptions::default());
     }
     let spec = ["3x4", "2x3x2", "moebius:2x3", "sphinx:2", "benzel:3,3"][choice % 5];

@@ -24,7 +24,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut options = BoardOptions::default();
     options.input = INPUTS.get(choice % 11).copied();
     options.cell_chars = [".", " é"].get(choice % 5).map(|chars| chars.to_string());
-    options.grid = Some(grid);
+    options.grid = grid.to_string().parse().ok();
     let mut tiles = TileOptions::default();
     tiles.coloured = choice % 4 == 0;
     let _ = read::open_board(Source::Text(bytes), &options, &tiles);

@@ -78,15 +78,16 @@ impl Statement {
 
     /// Reads the board. A sweep does this once, since it may come from a pipe.
     pub fn open(&self, control: &Control) -> Result<Opened> {
-        control.check()?;
-        self.open_source(Source::Spec(&self.board))
+        self.open_source(Source::Spec(&self.board), control)
     }
 
     /// The same, with the board from `source`.
-    pub fn open_source(&self, source: Source) -> Result<Opened> {
+    pub fn open_source(&self, source: Source, control: &Control) -> Result<Opened> {
+        control.check()?;
         let form = match read::cover_form(source, &self.reading) {
             None => {
-                return Ok(Opened::Board(read::open_board(source, &self.reading, &self.tiles)?));
+                let reading = read::open_board_within(source, &self.reading, &self.tiles, control);
+                return reading.map(Opened::Board);
             }
             Some(Input::Graph6) => Form::Graph6,
             Some(Input::Dimacs) => Form::Dimacs,

@@ -7,6 +7,7 @@ use tilecount_bitboard::{Cell, Grid, Lattice, Region, Size, Surface};
 use tilecount_formats::cover::{self, Graph};
 use tilecount_formats::read::{self, Source};
 use tilecount_puzzle::{Opened, Statement};
+use tilecount_search::Control;
 
 use super::{BoardOptions, Error, Limits};
 
@@ -25,7 +26,7 @@ impl Board {
     pub fn load(name: &str) -> Result<Self, Error> {
         let mut statement = Statement::default();
         statement.board.push_str(name);
-        Ok(Self(statement.open_source(Source::Spec(name))?))
+        Ok(Self(statement.open_source(Source::Spec(name), &Control::new(u64::MAX))?))
     }
 
     /// The board that `statement` names, read as its options say. Those that change a board, such
@@ -36,7 +37,8 @@ impl Board {
 
     /// [`Board::open`] for the contents of a file, in any of the forms that a file may have.
     pub fn parse(text: &str, statement: &Statement, limits: &Limits) -> Result<Self, Error> {
-        Ok(Self::remarked(statement.open_source(Source::Text(text.as_bytes()))?, limits))
+        let opened = statement.open_source(Source::Text(text.as_bytes()), &limits.control())?;
+        Ok(Self::remarked(opened, limits))
     }
 
     /// A flat board drawn with `#` for a cell and `.` for a gap.
@@ -63,10 +65,10 @@ impl Board {
     /// # Ok::<(), tilecount::Error>(())
     /// ```
     pub fn from_cells(
-        grid: Grid,
+        grid: super::Grid,
         cells: impl IntoIterator<Item = impl AsRef<[i32]>>,
     ) -> Result<Self, Error> {
-        let (mut listed, mut axes) = (Vec::new(), None);
+        let (grid, mut listed, mut axes) = (Grid::from(grid), Vec::new(), None);
         for cell in cells {
             let cell = cell.as_ref();
             if !(2..=3).contains(&cell.len()) || *axes.get_or_insert(cell.len()) != cell.len() {

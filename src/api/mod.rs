@@ -3,6 +3,7 @@
 mod board;
 mod counting;
 mod error;
+mod experiment;
 mod explain;
 mod export;
 mod heatmap;
@@ -22,6 +23,7 @@ mod tour;
 pub use board::Board;
 pub use counting::*;
 pub use error::{Error, ErrorKind};
+pub use experiment::{ExperimentOptions, ExperimentTable, Experiments};
 pub use heatmap::Heatmap;
 pub use limits::Limits;
 pub use merging::{Merged, merge};
@@ -31,9 +33,9 @@ pub use puzzle::Puzzle;
 pub(crate) use remark::Level;
 pub use remark::Remark;
 pub use solving::{Listing, Tilings};
-pub use tilecount_bitboard::{Grid, Orient};
+pub use tilecount_bitboard::Orient;
 pub use tilecount_formats::draw::Screen;
-pub use tilecount_formats::read::options::{BoardOptions, Input, TileOptions};
+pub use tilecount_formats::read::options::{BoardOptions, Grid, Input, TileOptions};
 pub use tilecount_puzzle::reach::{
     BoardTooLarge, Domino, RunError, Square, State, StepError, run, step,
 };

@@ -50,7 +50,7 @@ pub fn pieces(options: &PiecesOptions, limits: &Limits) -> Result<Pieces, Error>
         None if options.tiles.coloured => {
             return Err(Error::input("--coloured needs --board, whose marks the pieces must have"));
         }
-        None => match on(read::sample_board(list, options.reading.grid)?) {
+        None => match on(read::sample_board(list, options.reading.grid.map(Into::into))?) {
             Err(flat) if flat.kind() == ErrorKind::Input && flat.to_string().contains("a box") => {
                 on("4x4x4")?
             }

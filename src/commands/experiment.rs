@@ -1,14 +1,9 @@
 //! `tilecount experiment`.
 
-use std::path::PathBuf;
-
 use clap::Subcommand;
-use serde_json::json;
-use tilecount_experiments::experiment::{Experiment, Setting};
-use tilecount_formats::table::Table;
-use tilecount_search::Error;
 
 use crate::cli::{Context, Format, Outcome};
+use crate::{ExperimentOptions, Experiments};
 
 /// List, run or verify the named experiments
 #[derive(clap::Args)]
@@ -16,12 +11,8 @@ use crate::cli::{Context, Format, Outcome};
 pub struct Args {
     #[command(subcommand)]
     action: Action,
-    /// Measure only the small cases
-    #[arg(long, global = true)]
-    quick: bool,
-    /// The folder that holds the results
-    #[arg(long, global = true, value_name = "DIR", default_value = "results")]
-    out: PathBuf,
+    #[command(flatten)]
+    options: ExperimentOptions,
     /// The form of what is printed
     #[arg(long, global = true, default_value = "text", ignore_case = true)]
     format: Format,
@@ -56,54 +47,22 @@ enum Action {
 
 impl Args {
     pub fn run(&self, context: &Context) -> Outcome {
-        let (control, timeout) = context.limits.for_each_count();
-        let setting = Setting {
-            results: &self.out,
-            quick: self.quick,
-            timeout,
-            control,
-            note: &|message| context.note(message),
-            warn: &|message| context.warn(message),
-        };
-        let mut table = Table::new(["name"]);
-        let mut outcome = Ok(());
-        match &self.action {
-            Action::List => {
-                table.columns.push("title".into());
-                Experiment::all()?.iter().for_each(|one| table.push([&one.name, &one.title]));
-            }
+        let (options, limits) = (&self.options, &context.limits);
+        let table = match &self.action {
+            Action::List => Experiments::all()?.list(),
             Action::Run { names } => {
-                table.columns.push("folder".into());
                 context.catch_signals();
-                for experiment in find(names)? {
-                    table.push([&experiment.name, &experiment.run(&setting)?.display()]);
-                }
+                Experiments::named(names)?.run(options, limits)?
             }
-            Action::Verify { names } => {
-                table.columns.extend(["verdict", "rows"].map(String::from));
-                for experiment in find(names)? {
-                    match experiment.verify(&setting) {
-                        Err(Error::Check(why)) => {
-                            context.warn(why);
-                            table.push([&experiment.name, &"differs", &""]);
-                            outcome = Err(Error::Check("the results are not as stored".into()));
-                        }
-                        rows => table.push([&experiment.name, &"agrees", &rows?]),
-                    }
-                }
+            Action::Verify { names } if names.is_empty() => {
+                Experiments::all()?.without_records().verify(options, limits)?
             }
-        }
+            Action::Verify { names } => Experiments::named(names)?.verify(options, limits)?,
+        };
         match self.format {
-            Format::Text => context.print(table)?,
-            Format::Json => context.print_json(&json!({"experiments": table.to_json()}))?,
+            Format::Text => context.print(&table)?,
+            Format::Json => context.print_json(&table)?,
         }
-        Ok(outcome?)
+        Ok(table.verdict()?)
     }
-}
-
-fn find(names: &[String]) -> Result<Vec<Experiment>, Error> {
-    if names.is_empty() {
-        return Ok(Experiment::all()?.into_iter().filter(|one| !one.is_long()).collect());
-    }
-    names.iter().map(|name| Experiment::find(name)).collect()
 }

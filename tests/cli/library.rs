@@ -65,6 +65,21 @@ fn progress_is_heard_and_can_cancel() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_time_limit_ends_the_reading_of_a_board_or_of_pieces() {
+    // Nothing is ever written to this pipe.
+    let folder = tempfile::tempdir().unwrap();
+    let pipe = folder.path().join("pipe").display().to_string();
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let limits = Limits::default().timeout(std::time::Duration::from_millis(20));
+    for (board, tiles) in [(&*pipe, "domino".to_owned()), ("4x4", format!("@{pipe}"))] {
+        let mut statement = Statement::default();
+        (statement.board, statement.tiles.tiles) = (board.into(), Some(tiles));
+        assert_eq!(Puzzle::read(&statement, &limits).unwrap_err().kind(), ErrorKind::Timeout);
+    }
+}
+
+#[test]
 fn remarks_and_errors_name_fields_and_not_flags() {
     let heard = Arc::new(Mutex::new(String::new()));
     let log = heard.clone();

@@ -13,6 +13,7 @@ use super::named::Named;
 use super::options::{BoardOptions, Input, TileOptions};
 use super::words::{number, quoted, refuse};
 use super::{cells, decode, entry, lines, titles};
+use crate::aside;
 use crate::expression::Expression;
 
 /// Where a board comes from.
@@ -95,7 +96,7 @@ pub fn open_board<'a>(
 ) -> Result<Reading, InputError> {
     let source = source.into();
     let list = tiles.tiles.as_deref().unwrap_or_default();
-    let mut choice = Choice::new(options.grid);
+    let mut choice = Choice::new(options.grid.map(Into::into));
     if let Source::Spec(spec) = source
         && let Some(named) = Named::parse(spec)
     {
@@ -138,6 +139,30 @@ pub fn open_board<'a>(
             reading.map_err(|error| error.within(file_name(path)))
         }
     }
+}
+
+/// [`open_board`], for as long as `control` allows.
+pub fn open_board_within(
+    source: Source,
+    options: &BoardOptions,
+    tiles: &TileOptions,
+    control: &Control,
+) -> tilecount_search::Result<Reading> {
+    if source.is_named() {
+        return Ok(open_board(source, options, tiles)?);
+    }
+    let (options, tiles) = (options.clone(), tiles.clone());
+    Ok(match source {
+        Source::Spec(spec) => {
+            let spec = spec.to_owned();
+            aside(control, move || open_board(&spec, &options, &tiles))??
+        }
+        Source::Text(bytes) => {
+            check_length(bytes.len(), MAX_FILE_BYTES)?;
+            let bytes = bytes.to_vec();
+            aside(control, move || open_board(Source::Text(&bytes), &options, &tiles))??
+        }
+    })
 }
 
 /// Applies `--scale`, then `--remove`, then `--where`.

@@ -36,7 +36,9 @@ mod titles;
 mod vax;
 pub(crate) mod words;
 
-pub use board::{Reading, Source, board, cover_form, open_board, picture, shape_board};
+pub use board::{
+    Reading, Source, board, cover_form, open_board, open_board_within, picture, shape_board,
+};
 pub use board_file::board_from_bytes;
 pub use cells::{cell, cells, chess_name, names_chess_squares, remove};
 pub use describe::{counted, describe_board, describe_tiles, distinct_warning, entry};

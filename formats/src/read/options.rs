@@ -3,7 +3,48 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 use strum::{Display, EnumString, VariantNames};
-use tilecount_bitboard::{Grid, Orient};
+use tilecount_bitboard::{self as bitboard, Orient};
+
+/// The shape of the cells.
+// This is the supported API's name for a grid. The internal crates match on all of theirs, so that
+// the compiler finds each place that another grid would need.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[non_exhaustive]
+pub enum Grid {
+    /// Squares, or cubes in a solid.
+    #[default]
+    Square,
+    /// Equilateral triangles in rows.
+    Triangular,
+    /// Regular hexagons in rows, each with a corner at the top.
+    Hexagonal,
+}
+
+#[doc(hidden)]
+impl From<Grid> for bitboard::Grid {
+    fn from(grid: Grid) -> Self {
+        match grid {
+            Grid::Square => Self::Square,
+            Grid::Triangular => Self::Triangular,
+            Grid::Hexagonal => Self::Hexagonal,
+        }
+    }
+}
 
 /// The form of a file.
 #[derive(

@@ -7,7 +7,7 @@ use super::grids::Choice;
 use super::options::{BoardOptions, TileOptions};
 use super::piece_file::Flags;
 use super::tiles::Reader;
-use super::{Reading, Source, entry, open_board, shape_board};
+use super::{Reading, Source, entry, open_board_within, shape_board};
 
 /// A board and its tiles, and what their readers have to say.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub struct Remarks {
     pub warnings: Vec<String>,
 }
 
-/// [`open_board`], [`shape_board`] and [`tile_set`] in turn.
+/// [`open_board_within`], [`shape_board`] and [`tile_set`] in turn.
 pub fn setup<'a>(
     source: impl Into<Source<'a>>,
     board: &BoardOptions,
@@ -39,7 +39,8 @@ pub fn setup<'a>(
     control: &Control,
 ) -> Result<Setup> {
     let source = source.into();
-    let Reading { mut region, mut notes, mut warnings } = open_board(source, board, tiles)?;
+    let Reading { mut region, mut notes, mut warnings } =
+        open_board_within(source, board, tiles, control)?;
     shape_board(&mut region, board, control)?;
     let (tiles, remarks) = tile_set(source, board, tiles, &region, control)?;
     notes.extend(remarks.notes);

@@ -14,6 +14,7 @@ use super::pieces::{self, check_total, letter_sizes};
 use super::tally::{Mention, Tally};
 use super::words::{quoted, refuse};
 use super::{Remarks, file_name, read_text};
+use crate::aside;
 
 /// The tiles of a list such as `tetrominoes,T4=0`, with no other option and no limit on time or
 /// memory. The region gives the grid, the surface, and the sizes that `squares` and the like run to.
@@ -81,8 +82,7 @@ impl<'a> Reader<'a> {
         let (name, grid) = (entry.name, self.region.grid());
         if let Some(path) = name.strip_prefix('@').map(Path::new) {
             let within = |error: InputError| error.within(file_name(path));
-            let drawn = piece_file::read(&read_text(path)?, grid, &self.marks, self.flags);
-            let drawn = drawn.map_err(within)?;
+            let drawn = self.drawn(path)?;
             if entry.copies.is_some_and(|copies| copies.max != Some(0)) {
                 let warning = self.check_pose_lists(&drawn).map_err(within)?;
                 self.remarks
@@ -118,6 +118,19 @@ impl<'a> Reader<'a> {
             _ => pieces::single(name, grid, &self.marks)?,
         };
         self.add(entry, Kind::Single, [Drawn::of(shape)].into_iter(), memory)
+    }
+
+    /// The pieces in a file, which takes seconds if it is of the greatest size.
+    fn drawn(&self, path: &Path) -> Result<Vec<Drawn>> {
+        let Flags { input, cell_chars, are_shared } = self.flags;
+        let (grid, marks) = (self.region.grid(), self.marks.clone());
+        let (path, cell_chars) = (path.to_owned(), cell_chars.map(str::to_owned));
+        let read = aside(self.control, move || {
+            let flags = Flags { input, cell_chars: cell_chars.as_deref(), are_shared };
+            piece_file::read(&read_text(&path)?, grid, &marks, flags)
+                .map_err(|error| error.within(file_name(&path)))
+        });
+        Ok(read??)
     }
 
     fn add(

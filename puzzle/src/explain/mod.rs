@@ -155,8 +155,3 @@ pub fn explain(
 pub fn by_method(puzzle: &Puzzle, method: Method, control: &Control) -> Result<Explanation> {
     explain(puzzle, &ExplainOptions { method: Some(method), ..ExplainOptions::default() }, control)
 }
-
-/// A tiling, or the simplest reason that there is none. It is never inconclusive.
-pub fn simplest(puzzle: &Puzzle, control: &Control) -> Result<Explanation> {
-    explain(puzzle, &ExplainOptions::default(), control)
-}

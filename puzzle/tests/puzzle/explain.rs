@@ -70,7 +70,10 @@ fn no_method_contradicts_the_counter_and_the_checker_accepts_all_evidence() {
     for (region, tiles) in cases(500) {
         let problem = Puzzle::new(&region, &tiles).unwrap();
         let truth = if is_tileable(&problem) { Verdict::Tileable } else { Verdict::Untileable };
-        assert_eq!(explain::simplest(&problem, &control()).unwrap().verdict, truth);
+        assert_eq!(
+            explain::explain(&problem, &Default::default(), &control()).unwrap().verdict,
+            truth
+        );
         for method in Method::ALL {
             let Explanation { verdict, evidence, .. } = run(&problem, method);
             if verdict != Verdict::Inconclusive {

@@ -4,18 +4,17 @@
 //! finds them in floating point, and they are then made integers and tested.
 
 use std::hash::BuildHasher;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use microlp::{ComparisonOp, OptimizationDirection};
+use tilecount_formats::aside;
 
 use super::{Case, Cells, Evidence, Finding, Paint, cell_name, mark};
 use crate::explain::limits::Limits;
 use crate::explain::system::{System, spread};
 use crate::{Geometry, Puzzle};
-use tilecount_search::{Control, Error, Result};
+use tilecount_search::{Control, Result};
 
 /// The most classes and rows of a linear program: when the method was not asked for, and when it was.
 const LARGEST_PROGRAMS: [(usize, usize); 2] = [(600, 6_000), (20_000, 400_000)];
@@ -119,7 +118,8 @@ fn alike(puzzle: &Puzzle, limit: usize, control: &Control) -> Result<Option<Vec<
 pub(super) fn solve(system: &System, control: &Control) -> Result<Option<Vec<i64>>> {
     let entries: usize = system.rows().map(|(row, _)| row.len() + 4).sum();
     let _memory = control.reserve(128 * entries as u64)?;
-    let Some(exact) = optimum(program(system), control)? else { return Ok(None) };
+    let program = program(system);
+    let Some(exact) = aside(control, move || optimum(&program))? else { return Ok(None) };
     let exact = &exact[..system.sizes.len()];
     let scaled = |scale: f64, lift: f64| {
         let weights: Vec<i64> = exact.iter().map(|w| (w * scale + lift).round() as i64).collect();
@@ -159,21 +159,8 @@ fn program(system: &System) -> microlp::Problem {
     program
 }
 
-/// The values at a negative optimum. The solver cannot be stopped, so it runs on a thread of its
-/// own, which is left to finish alone if the time runs out.
-fn optimum(program: microlp::Problem, control: &Control) -> Result<Option<Vec<f64>>> {
-    let (sender, receiver) = mpsc::channel();
-    let solve = move || {
-        let solution = program.solve().ok().filter(|solution| solution.objective() < -1e-7);
-        let _ = sender.send(solution.map(|found| found.iter().map(|(_, &value)| value).collect()));
-    };
-    std::thread::Builder::new()
-        .spawn(solve)
-        .map_err(|error| Error::input(format!("cannot start a thread: {error}")))?;
-    loop {
-        match receiver.recv_timeout(Duration::from_millis(10)) {
-            Err(RecvTimeoutError::Timeout) => control.check()?,
-            answer => return Ok(answer.ok().flatten()),
-        }
-    }
+/// The values at a negative optimum. The solver cannot be stopped.
+fn optimum(program: &microlp::Problem) -> Option<Vec<f64>> {
+    let solution = program.solve().ok().filter(|solution| solution.objective() < -1e-7)?;
+    Some(solution.iter().map(|(_, &value)| value).collect())
 }

@@ -50,7 +50,7 @@ impl Trial {
     fn hold(&mut self, puzzle: &Puzzle, unstated: Option<&str>) {
         let is_tileable = any_tiling(puzzle, &mut Vec::new(), &|_| true);
         let truth = if is_tileable { Verdict::Tileable } else { Verdict::Untileable };
-        let simplest = explain::simplest(puzzle, &control()).unwrap();
+        let simplest = explain::explain(puzzle, &Default::default(), &control()).unwrap();
         let all = Method::ALL.into_iter().map(|method| run(puzzle, method));
         for found in all.filter(|found| found.verdict != Verdict::Inconclusive).chain([simplest]) {
             assert_eq!(found.verdict, truth, "{found:?} {puzzle:?}");
@@ -86,7 +86,7 @@ impl Trial {
 
 fn setup(grid: Grid, board: &str, tiles: &str, orient: Orient) -> (Region, TileSet) {
     let (mut board_options, mut tile_options) = (BoardOptions::default(), TileOptions::default());
-    (board_options.grid, tile_options.orient) = (Some(grid), orient);
+    (board_options.grid, tile_options.orient) = (Some(grid.to_string().parse().unwrap()), orient);
     tile_options.tiles = Some(tiles.into());
     let setup = read::setup(board, &board_options, &tile_options, &control()).unwrap();
     (setup.region, setup.tiles)
