@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use tilecount_formats::read;
-use tilecount_search::count::{self, Estimate, Options};
+use tilecount_search::count::{self, Engine, Estimate, Options};
+use tilecount_search::ranks::Ranks;
 use tilecount_search::runs::{self, Event, Listener, Part, Shard, Store};
 use tilecount_search::{Control, Error, Result};
 
@@ -75,15 +76,37 @@ impl Counting {
     }
 }
 
-/// What guards a long count.
+/// What guards a long count, and where its layers may go.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(feature = "clap", command(next_help_heading = "Long runs", about = None, long_about = None))]
 #[serde(default, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Run {
-    /// Save the work here at intervals and when it is stopped, and go on from it.
+    /// Save the work here at intervals and when it is stopped, and go on from it
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
     pub checkpoint: Option<PathBuf>,
-    /// Count again by another route, and fail on a difference.
+
+    /// Count again by another route, and fail on a difference
+    #[cfg_attr(feature = "clap", arg(long))]
     pub double_check: bool,
+
+    /// Keep layers that do not fit in memory in this folder
+    #[cfg_attr(feature = "clap", arg(long, value_name = "DIR"))]
+    pub scratch: Option<PathBuf>,
+
+    /// Spread the layers over the ranks of an MPI job, of which this is rank 0
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub ranks: Option<Ranks>,
+}
+
+impl Run {
+    /// `control`, with this run's folder and ranks.
+    #[doc(hidden)]
+    pub fn spread(&self, control: &Control) -> Control {
+        control.clone().spread(self.scratch.clone(), self.ranks.clone())
+    }
 }
 
 impl Puzzle {
@@ -95,6 +118,7 @@ impl Puzzle {
         control: &Control,
         listener: Listener,
     ) -> Result<Count> {
+        let control = &run.spread(control);
         let options = self.options(counting, control)?;
         self.warn(counting, listener);
         let store = Store { checkpoint: run.checkpoint.as_deref(), legend: None };
@@ -160,6 +184,37 @@ impl Puzzle {
             ));
         }
         let colourings = colouring::evaluate(self, &counting.colouring, control)?;
-        Ok(Options { colourings, ..counting.options()? })
+        let mut options = Options { colourings, ..counting.options()? };
+        if control.is_spread() {
+            self.check_spread(&options, control)?;
+        }
+        if control.ranks().is_some() {
+            options.engine = Some(Engine::Frontier);
+        }
+        Ok(options)
+    }
+
+    /// Only the frontier engine's plain counts are cut into slabs.
+    fn check_spread(&self, options: &Options, control: &Control) -> Result<()> {
+        let flag = if control.ranks().is_some() { "--mpi" } else { "--scratch" };
+        if control.ranks().is_some_and(|ranks| ranks.rank() > 0) {
+            return Err(Error::input("only rank 0 counts; the other ranks serve it"));
+        }
+        if let Some(folder) = control.scratch().filter(|folder| !folder.is_dir()) {
+            return Err(Error::Io(format!(
+                "--scratch needs a folder, and '{}' is none",
+                folder.display()
+            )));
+        }
+        match options.forced_engine() {
+            _ if !self.weights().is_plain() => Err(Error::input(format!(
+                "{flag} takes a plain count, or one by the copies of a piece; it cannot go with \
+                 weights, an optimum or any other --by"
+            ))),
+            Some(engine) if engine != Engine::Frontier => {
+                Err(Error::input(format!("{flag} belongs to the frontier engine, not to {engine}")))
+            }
+            _ => Ok(()),
+        }
     }
 }

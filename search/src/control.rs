@@ -105,6 +105,21 @@ impl Control {
         self.scratch.is_some() || self.ranks.is_some()
     }
 
+    /// See [`Control::spread`].
+    pub fn scratch(&self) -> Option<&Path> {
+        self.scratch.as_deref()
+    }
+
+    /// See [`Control::spread`].
+    pub fn ranks(&self) -> Option<&Ranks> {
+        self.ranks.as_ref()
+    }
+
+    /// A clone that no time limit and no interrupt stops.
+    pub(crate) fn unstoppable(&self) -> Self {
+        Self { deadline: None, interrupt: Arc::default(), ..self.clone() }
+    }
+
     /// For part `index` of `count` equal parts, so that its progress is reported as the whole's.
     pub fn part(&self, index: usize, count: usize) -> Self {
         let share = self.span.1 / count as f64;

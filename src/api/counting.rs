@@ -6,6 +6,9 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use tilecount_experiments::strip::Strip;
 use tilecount_formats::read;
+pub use tilecount_search::count::Spread;
+use tilecount_search::frontier;
+pub use tilecount_search::ranks::Ranks;
 use tilecount_search::runs::Event;
 
 use super::{
@@ -66,6 +69,15 @@ pub fn count_with(board: &Board, tiles: &Tiles, options: &Options) -> Result<Big
     }
 }
 
+/// Fails if the options make no sense on any board. A count would say the same, but only once its
+/// puzzle is made.
+pub fn check_counting(counting: &Counting) -> Result<(), Error> {
+    Ok(counting.options().map(drop)?)
+}
+
+/// What reports call the engine of [`count_strip`].
+pub const STRIP_ENGINE: &str = Strip::ENGINE;
+
 /// The remainder of the count of a rectangle, box or cylinder that is so long that its recurrence is
 /// the best way, as for `6x1000000000000`. It is `None` for any other puzzle, or without a modulus.
 pub fn count_strip(
@@ -77,6 +89,34 @@ pub fn count_strip(
     let Some((remainder, _cells)) = strip.count(&limits.control())? else { return Ok(None) };
     limits.note(format_args!("engine: {}", Strip::ENGINE));
     Ok(Some(remainder))
+}
+
+/// Joins the MPI job that started this process. It fails without the Cargo feature `mpi`.
+///
+/// Rank 0 then counts, with the result in [`Run::ranks`], and every other rank calls [`serve`].
+///
+/// ```no_run
+/// use tilecount::{Board, Counting, Limits, Puzzle, Rules, Run, Tiles};
+///
+/// let (mut run, limits) = (Run::default(), Limits::default());
+/// run.ranks = Some(tilecount::join_mpi()?);
+/// if !tilecount::serve(&run, &limits) {
+///     let (board, tiles) = (Board::rectangle(16, 16)?, Tiles::new("tetrominoes"));
+///     let puzzle = Puzzle::with_rules(&board, &tiles, &Rules::default(), &limits)?;
+///     println!("{}", puzzle.count_guarded(&Counting::default(), &run, &limits)?);
+/// }
+/// # Ok::<(), tilecount::Error>(())
+/// ```
+pub fn join_mpi() -> Result<Ranks, Error> {
+    Ok(Ranks::join()?)
+}
+
+/// On any rank but 0, does its share of rank 0's counts until that drops its [`Ranks`], and gives
+/// true. It keeps to the memory of `limits` and uses the folder of `run`. Rank 0 decides when to
+/// stop, and reports every failure. On rank 0, or with no ranks, it gives false at once.
+pub fn serve(run: &Run, limits: &Limits) -> bool {
+    let follower = run.ranks.as_ref().filter(|ranks| ranks.rank() > 0);
+    follower.inspect(|ranks| frontier::serve(ranks, &run.spread(&limits.control()))).is_some()
 }
 
 impl Puzzle {
@@ -98,7 +138,7 @@ impl Puzzle {
         self.count_guarded(counting, &Run::default(), limits)
     }
 
-    /// The same with a checkpoint, or a second count by another route.
+    /// The same with a checkpoint, a second count by another route, a scratch folder or MPI ranks.
     pub fn count_guarded(
         &self,
         counting: &Counting,
@@ -117,9 +157,25 @@ impl Puzzle {
         checkpoint: Option<&Path>,
         limits: &Limits,
     ) -> Result<String, Error> {
-        let listener = |event| self.announce(event, checkpoint, limits);
-        let part =
-            self.inner().count_shard(counting, shard, checkpoint, &limits.control(), &listener)?;
+        let mut run = Run::default();
+        run.checkpoint = checkpoint.map(Into::into);
+        self.count_shard_guarded(counting, shard, &run, limits)
+    }
+
+    /// The same with all that a [`Run`] can ask for, but for a second count.
+    pub fn count_shard_guarded(
+        &self,
+        counting: &Counting,
+        shard: Shard,
+        run: &Run,
+        limits: &Limits,
+    ) -> Result<String, Error> {
+        let listener = |event| self.announce(event, run.checkpoint.as_deref(), limits);
+        if run.double_check {
+            return Err(Error::input("--double-check cannot go with --shard"));
+        }
+        let (checkpoint, control) = (run.checkpoint.as_deref(), run.spread(&limits.control()));
+        let part = self.inner().count_shard(counting, shard, checkpoint, &control, &listener)?;
         if part.units() < shard.count() {
             let units = read::counted(part.units(), "unit");
             limits.note(format_args!("this count has only {units} of work to share out"));
@@ -129,7 +185,20 @@ impl Puzzle {
 
     /// What the count would cost.
     pub fn estimate(&self, counting: &Counting, limits: &Limits) -> Result<Estimate, Error> {
-        Ok(self.inner().estimate(counting, &limits.control())?)
+        self.estimate_guarded(counting, &Run::default(), None, limits)
+    }
+
+    /// The same with the scratch folder of `run`, in one process or on so many MPI `ranks`. Each is
+    /// taken to have these limits and the current threads.
+    pub fn estimate_guarded(
+        &self,
+        counting: &Counting,
+        run: &Run,
+        ranks: Option<usize>,
+        limits: &Limits,
+    ) -> Result<Estimate, Error> {
+        let ranks = ranks.map(Ranks::imagined).transpose()?;
+        Ok(self.inner().estimate(counting, &limits.control().spread(run.scratch.clone(), ranks))?)
     }
 
     fn announce(&self, event: Event, checkpoint: Option<&Path>, limits: &Limits) {

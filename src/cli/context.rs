@@ -15,8 +15,8 @@ use tilecount_search::{Reservation, files};
 use super::progress::Progress;
 use super::watch::{self, Watch};
 use super::{Failure, Outcome, process, units};
-use crate::Limits;
 use crate::api::Level;
+use crate::{Limits, Ranks};
 
 /// What the program's code and stacks keep resident, and the allocator's small change.
 const PROGRAM_BYTES: u64 = 10 << 20;
@@ -39,7 +39,8 @@ pub struct GlobalArgs {
 }
 
 impl GlobalArgs {
-    fn limits(&self, progress: &Arc<Progress>) -> Limits {
+    /// The default budget is shared with the other `neighbours` on this machine.
+    fn limits(&self, progress: &Arc<Progress>, neighbours: usize) -> Limits {
         let (quiet, bar) = (self.quiet, progress.clone());
         let mut limits = Limits::default().start_clock().on_remark(move |remark| {
             if remark.level != Level::Note || !quiet {
@@ -47,13 +48,10 @@ impl GlobalArgs {
                 let _ = bar.suspend(|| writeln!(io::stderr(), "{label}{}", remark.text));
             }
         });
-        if let Some(bytes) = self.max_memory {
-            limits = limits.max_memory(bytes);
-        } else if let Some(space) = process::address_space() {
-            // Stacks and the allocator's arenas take address space that is never touched.
-            let budget = limits.control().budget().min(space / 3 * 2);
-            limits = limits.max_memory(budget);
-        }
+        let free = limits.control().budget() / neighbours as u64;
+        // Stacks and the allocator's arenas take address space that is never touched.
+        let space = process::address_space().map_or(u64::MAX, |space| space / 3 * 2);
+        limits = limits.max_memory(self.max_memory.unwrap_or(free.min(space)));
         if let Some(timeout) = self.timeout {
             limits = limits.timeout(timeout);
         }
@@ -77,6 +75,8 @@ pub enum Format {
 pub struct Context {
     /// The limits for the whole command. Its remarks go to standard error.
     pub limits: Limits,
+    /// The MPI job that this process belongs to.
+    pub ranks: Option<Ranks>,
     progress: Arc<Progress>,
     watch: Arc<Watch>,
     pool: rayon::ThreadPool,
@@ -85,7 +85,11 @@ pub struct Context {
 
 impl Context {
     /// A command whose limits are for each of many counts is not ended when one passes them.
-    pub fn start(args: &GlobalArgs, limits_each_count: bool) -> Outcome<Self> {
+    pub fn start(
+        args: &GlobalArgs,
+        limits_each_count: bool,
+        ranks: Option<Ranks>,
+    ) -> Outcome<Self> {
         let no_threads =
             |error: &dyn Display| Failure::input(format!("cannot start the threads: {error}"));
         let pool = rayon::ThreadPoolBuilder::new()
@@ -93,23 +97,29 @@ impl Context {
             .build()
             .map_err(|error| no_threads(&error))?;
         let progress = Arc::new(Progress::new());
-        let limits = args.limits(&progress);
+        let limits = args.limits(&progress, ranks.as_ref().map_or(1, Ranks::neighbours));
         let control = limits.control();
         let budget = control.budget();
         process::return_freed_blocks(budget);
         // A budget hardly larger than the program could never hold, and is left to the engine.
         let program = PROGRAM_BYTES.min(budget.saturating_sub(2 * PROGRAM_BYTES) / 2);
-        // Under Python, the interpreter is already resident.
+        // Under Python the interpreter is already resident, and under MPI the library.
         let host = watch::resident_bytes().saturating_sub(PROGRAM_BYTES);
         let most_resident =
             budget.saturating_add(budget / 12 + 2 * (PROGRAM_BYTES - program) + host);
         let watch = Watch::start(limits.clone(), most_resident, progress.clone())
             .map_err(|error| no_threads(&error))?;
-        if limits_each_count {
-            watch.stand_down();
-        }
         let _program = control.reserve(program)?;
-        Ok(Self { limits, progress, watch, pool, _program })
+        let context = Self { limits, ranks, progress, watch, pool, _program };
+        if limits_each_count || context.is_follower() {
+            context.watch.stand_down();
+        }
+        Ok(context)
+    }
+
+    /// Whether another process, rank 0, decides when this one stops.
+    pub fn is_follower(&self) -> bool {
+        self.ranks.as_ref().is_some_and(|ranks| ranks.rank() > 0)
     }
 
     /// Runs `command` on the threads that were asked for, and gives the exit status.

@@ -2,6 +2,7 @@
 
 mod context;
 mod failure;
+pub mod forecast;
 pub mod input;
 mod process;
 mod progress;
@@ -12,6 +13,7 @@ use std::ffi::OsString;
 
 use clap::Parser;
 
+use crate::commands::Command;
 pub use context::{Context, Format, GlobalArgs};
 pub use failure::{Failure, Outcome};
 
@@ -20,7 +22,7 @@ pub use failure::{Failure, Outcome};
 #[command(name = "tilecount", version, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
-    command: crate::commands::Command,
+    command: Command,
     #[command(flatten)]
     global: GlobalArgs,
 }
@@ -42,7 +44,9 @@ pub fn command_line(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             return usage.exit_code() as u8;
         }
     };
-    match Context::start(&global, command.limits_each_count()) {
+    let ranks = matches!(&command, Command::Count(count) if count.is_mpi()).then(crate::join_mpi);
+    let start = |ranks| Context::start(&global, command.limits_each_count(), ranks);
+    match ranks.transpose().map_err(Failure::from).and_then(start) {
         Ok(context) => context.enter(|| command.run(&context)),
         Err(failure) => failure.report(),
     }

@@ -1,19 +1,16 @@
 //! `tilecount count`.
 
 use std::fmt::Display;
-use std::path::PathBuf;
-use std::time::Duration;
 
-use indicatif::HumanDuration;
 use serde::Serialize;
 use serde_json::json;
-use tilecount_experiments::strip::Strip;
-use tilecount_search::Bytes;
 
-use crate::api::engine_line;
 use crate::cli::input::ProblemArgs;
-use crate::cli::{Context, Format, Outcome};
-use crate::{BigRational, Count, Counting, Engine, Estimate, Run, Shard, count_strip, factors};
+use crate::cli::{Context, Format, Outcome, forecast};
+use crate::{
+    BigRational, Count, Counting, Run, STRIP_ENGINE, Shard, check_counting, count_strip, factors,
+    serve,
+};
 
 /// Count the tilings of a board
 #[derive(clap::Args)]
@@ -24,12 +21,15 @@ Examples:
   tilecount count 6x10 --tiles pentominoes=1 --distinct
   tilecount count mutilated:8 --engine dfs --prune none
   tilecount count 4x4 --tiles monomino,domino --by domino
-  tilecount count 14x14 --tiles tetrominoes --checkpoint 14.checkpoint --double-check")]
+  tilecount count 14x14 --tiles tetrominoes --checkpoint 14.checkpoint --double-check
+  tilecount count 16x16 --tiles tetrominoes --max-memory 2G --scratch /var/tmp")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
     counting: Counting,
+    #[command(flatten)]
+    run: Run,
     #[command(flatten)]
     long: LongRun,
     /// The form of the result
@@ -44,28 +44,40 @@ pub struct Args {
 #[command(next_help_heading = "Long runs")]
 struct LongRun {
     /// Say what the count would cost, and do not run it
-    #[arg(long, conflicts_with_all = ["double_check", "checkpoint", "shard"])]
+    #[arg(long, conflicts_with_all = ["double_check", "checkpoint", "shard", "mpi"])]
     estimate: bool,
-    /// Count again by another route, and fail on a difference
-    #[arg(long, conflicts_with = "shard")]
-    double_check: bool,
-    /// Save the work here at intervals and on a signal, and go on from it
-    #[arg(long, value_name = "FILE")]
-    checkpoint: Option<PathBuf>,
+    /// With --estimate: the cost on N ranks, each with these limits and threads
+    #[arg(long, value_name = "N", requires = "estimate")]
+    ranks: Option<usize>,
+    /// Spread the layers over the ranks that mpirun or srun started
+    #[arg(long)]
+    mpi: bool,
     /// Do share I of N (I from 0), and print a part for `merge`
-    #[arg(long, value_name = "I/N")]
+    #[arg(long, value_name = "I/N", conflicts_with = "double_check")]
     shard: Option<Shard>,
 }
 
 impl Args {
+    /// Whether the process must join an MPI job before it starts.
+    pub fn is_mpi(&self) -> bool {
+        self.long.mpi
+    }
+
     pub fn run(&self, context: &Context) -> Outcome {
-        let (counting, limits) = (&self.counting, &context.limits);
-        let LongRun { estimate, double_check, checkpoint, shard } = &self.long;
-        counting.options()?;
-        let is_plain = !estimate && !double_check && shard.is_none();
+        let (counting, limits, mut run) = (&self.counting, &context.limits, self.run.clone());
+        let LongRun { estimate, ranks, shard, .. } = self.long;
+        run.ranks.clone_from(&context.ranks);
+        if run.checkpoint.is_some() && context.is_follower() {
+            context.catch_signals();
+        }
+        if serve(&run, limits) {
+            return Ok(());
+        }
+        check_counting(counting)?;
+        let is_plain = !estimate && !run.double_check && shard.is_none();
         if is_plain && let Some(remainder) = count_strip(&self.problem.statement, counting, limits)?
         {
-            let report = json!({"count": remainder.to_string(), "engine": Strip::ENGINE, "order": null, "stats": {}});
+            let report = json!({"count": remainder.to_string(), "engine": STRIP_ENGINE, "order": null, "stats": {}});
             return self.print(
                 &BigRational::from_integer(remainder.clone().into()),
                 remainder,
@@ -74,26 +86,19 @@ impl Args {
             );
         }
         let puzzle = self.problem.puzzle(context)?;
-        if *estimate {
-            let estimate = puzzle.estimate(counting, limits)?;
+        if estimate {
+            let estimate = puzzle.estimate_guarded(counting, &run, ranks, limits)?;
             return match self.format {
-                Format::Text => context.print(describe(&estimate)),
+                Format::Text => context.print(forecast::describe(&estimate)),
                 Format::Json => context.print_json(&estimate),
             };
         }
-        if checkpoint.is_some() {
+        if run.checkpoint.is_some() {
             context.catch_signals();
         }
-        if let Some(shard) = *shard {
-            return context.print(puzzle.count_shard(
-                counting,
-                shard,
-                checkpoint.as_deref(),
-                limits,
-            )?);
+        if let Some(shard) = shard {
+            return context.print(puzzle.count_shard_guarded(counting, shard, &run, limits)?);
         }
-        let mut run = Run::default();
-        (run.checkpoint, run.double_check) = (checkpoint.clone(), *double_check);
         let count = puzzle.count_guarded(counting, &run, limits)?;
         note_checks(&count, context);
         self.print(&count.count, &count, &count, context)
@@ -138,27 +143,4 @@ pub(super) fn note_checks(count: &Count, context: &Context) {
     if let Some(optimum) = count.optimum {
         context.note(format_args!("optimum: {optimum}"));
     }
-}
-
-fn describe(estimate: &Estimate) -> String {
-    let number = |n: f64| if n < 1e15 { format!("{n:.0}") } else { format!("{n:.2e}") };
-    let rough = if estimate.engine == Some(Engine::Dfs) { "very roughly " } else { "" };
-    let memory = |bytes: f64| {
-        if bytes < 1e18 { Bytes(bytes as u64).to_string() } else { format!("{bytes:.1e} B") }
-    };
-    let about = if estimate.is_lower_bound { "at least" } else { "about" };
-    let time = match estimate.seconds {
-        ..1.0 if estimate.is_lower_bound => "cannot tell".into(),
-        ..1.0 => "under a second".into(),
-        seconds @ ..1e10 => format!("{about} {}", HumanDuration(Duration::from_secs_f64(seconds))),
-        _ => "centuries".into(),
-    };
-    let lines = [
-        Some(engine_line(estimate.engine, estimate.order)),
-        estimate.states.map(|states| format!("states: {rough}{}", number(states))),
-        estimate.widest_layer.map(|states| format!("widest layer: {}", number(states))),
-        estimate.memory_bytes.map(|bytes| format!("memory: {}", memory(bytes))),
-        Some(format!("time: {time}")),
-    ];
-    lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }

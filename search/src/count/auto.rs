@@ -69,6 +69,8 @@ pub(crate) fn prepared<'a>(
         _ if !problem.weights().is_plain() => false,
         Some(Engine::Dfs) => true,
         Some(Engine::Determinant) => false,
+        // Only plain counts are cut into slabs.
+        _ if control.is_spread() => true,
         Some(Engine::Frontier) | None => tallied_states(problem, control)? <= MOST_TALLIED_STATES,
     };
     Ok(if keeps_tally { Cow::Borrowed(problem) } else { problem.with_tally_as_statistic() })
@@ -92,7 +94,7 @@ fn tallied_states(problem: &Problem, control: &Control) -> Result<f64> {
     }
 }
 
-/// An index that takes more than `most_work` operations is given up, with [`Error::Declined`].
+/// An index that takes more than `most_work` operations is given up, with [`Error::TooMuchWork`].
 pub(super) fn choose(
     problem: &Problem,
     order: Option<Order>,
@@ -124,7 +126,7 @@ pub(super) fn choose(
     let mut index = |work: u64| {
         let Some(open) = &mut selection else { return Ok(None) };
         match open.advance(work.min(most_work), control) {
-            Ok(None) if work > most_work => Err(too_much_work()),
+            Ok(None) if work > most_work => Err(Error::TooMuchWork),
             // The plan has too many moves.
             Err(Error::Declined(_)) => {
                 selection = None;
@@ -196,10 +198,6 @@ pub(super) fn candidates(
     control: &Control,
 ) -> Result<Vec<(f64, Order)>> {
     order.map_or_else(|| Order::ranked(problem, control), |order| Ok(vec![(0.0, order)]))
-}
-
-pub(super) fn too_much_work() -> Error {
-    Error::declined("the index takes more work than it was allowed")
 }
 
 /// The states that the search is expected to visit, or infinity if that cannot be told.

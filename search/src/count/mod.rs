@@ -14,7 +14,7 @@ pub use answer::{Answer, Counted, Stats};
 pub(crate) use auto::prepared;
 pub(crate) use burnside::{Burnside, group_order, sum_terms};
 pub use burnside::{add, remainder};
-pub use estimate::{Estimate, estimate};
+pub use estimate::{Estimate, Spread, estimate};
 pub(crate) use method::answer_term;
 pub use options::{Engine, Options};
 

@@ -1,9 +1,11 @@
 //! The passes that a count takes: one exact pass if memory allows, or else a prime at a time.
+//! A pass holds two whole layers if it can, and otherwise goes by slabs.
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::saved::{Snapshot, StoredPass};
+use super::slabs::{Layout, SlabPass};
 use super::{Arithmetic, Index, Pass, Schedule};
 use crate::{Control, Error, Result, spare};
 
@@ -23,6 +25,10 @@ pub(crate) enum Unit {
 pub(crate) trait Journal {
     /// Takes a finished pass's result for each value of the tally.
     fn file(&mut self, unit: Unit, counts: Vec<BigUint>);
+
+    fn saves_passes(&self) -> bool {
+        false
+    }
 
     /// Whether it is time to save a pass of this size.
     fn is_due(&self, _bytes: usize) -> bool {
@@ -56,18 +62,28 @@ pub(crate) struct Agenda {
 
 /// Makes the passes of an agenda over an index that is tileable.
 pub(crate) struct Passes<'a> {
-    pub index: &'a Index,
+    index: &'a Index,
     pub agenda: Agenda,
-    pub journal: &'a mut dyn Journal,
+    journal: &'a mut dyn Journal,
+    /// That of the last whole pass by slabs.
+    layout: Option<Layout>,
 }
 
-impl Passes<'_> {
+impl<'a> Passes<'a> {
+    pub fn new(index: &'a Index, agenda: Agenda, journal: &'a mut dyn Journal) -> Self {
+        Self { index, agenda, journal, layout: None }
+    }
+
     pub fn make(&mut self, modulus: Option<&BigUint>, control: &Control) -> Result<()> {
         let (index, agenda) = (self.index, &self.agenda);
         // A stored pass goes first, for the next save drops it.
         let stored = agenda.stored.as_ref().map(|stored| stored.unit);
         let has_residues = agenda.bits.is_some() || !agenda.known.is_empty();
-        let may_be_whole = !(has_residues || agenda.is_led || agenda.wants_other_primes);
+        // Ranks share only passes of one word a state.
+        let has_ranks = control.ranks().is_some();
+        let wants_residues = agenda.wants_other_primes
+            || has_ranks && index.arithmetic_for(modulus) == Arithmetic::Exact;
+        let may_be_whole = !(has_residues || agenda.is_led || wants_residues);
         if let Some(unit) = stored.or(may_be_whole.then_some(Unit::Whole)) {
             let arithmetic = match unit {
                 Unit::Whole => index.arithmetic_for(modulus),
@@ -86,7 +102,7 @@ impl Passes<'_> {
                 outcome => outcome?,
             }
         }
-        let memory = if self.agenda.is_shard { 0 } else { control.available() };
+        let memory = if self.agenda.is_shard || has_ranks { 0 } else { control.available() };
         let is_wide = index.primes(memory).next() > index.primes(0).next();
         match self.make_residue_passes(memory, control) {
             Err(Error::Memory { .. }) if is_wide => self.make_residue_passes(0, control),
@@ -123,7 +139,7 @@ impl Passes<'_> {
     }
 
     fn make_pass(&mut self, unit: Unit, arithmetic: Arithmetic, control: &Control) -> Result<()> {
-        let mut counts = self.whole_layers(unit, arithmetic, control)?;
+        let mut counts = self.by_any_means(unit, arithmetic, control)?;
         let agenda = &mut self.agenda;
         agenda.stored = None;
         match unit {
@@ -139,6 +155,53 @@ impl Passes<'_> {
         }
         self.journal.file(unit, counts);
         Ok(())
+    }
+
+    fn by_any_means(
+        &mut self,
+        unit: Unit,
+        arithmetic: Arithmetic,
+        control: &Control,
+    ) -> Result<Vec<BigUint>> {
+        if arithmetic == Arithmetic::Exact {
+            return self.whole_layers(unit, arithmetic, control);
+        }
+        self.layout.take_if(|layout| !layout.suits(self.index, arithmetic));
+        if control.ranks().is_some() || self.layout.is_some() {
+            return self.slabs(unit, arithmetic, control);
+        }
+        match self.whole_layers(unit, arithmetic, control) {
+            Err(Error::Memory { needed: whole, .. }) => match self.slabs(unit, arithmetic, control)
+            {
+                // Small layers take less than the programs of their slabs.
+                Err(Error::Memory { needed, budget }) => {
+                    Err(Error::Memory { needed: needed.min(whole), budget })
+                }
+                outcome => outcome,
+            },
+            outcome => outcome,
+        }
+    }
+
+    fn slabs(
+        &mut self,
+        unit: Unit,
+        arithmetic: Arithmetic,
+        control: &Control,
+    ) -> Result<Vec<BigUint>> {
+        let (index, is_patient) = (self.index, self.journal.saves_passes());
+        let resumed = self.resume(|stored| stored.first_layer(index, arithmetic, control))?;
+        let (first, shift) = resumed.unwrap_or_default();
+        let layout = match self.layout.take().filter(|_| first == 0) {
+            Some(layout) => layout,
+            None => Layout::for_ranks(index, first, arithmetic, control)?,
+        };
+        let stored = self.agenda.stored.as_mut().map(|stored| (stored, shift));
+        let mut pass = SlabPass::new(index, &layout, arithmetic, stored, is_patient, control)?;
+        self.drive(unit, &mut pass, SlabPass::advance, |pass, _| pass.is_sound())?;
+        let counts = pass.finish()?;
+        self.layout = (first == 0).then_some(layout);
+        Ok(counts)
     }
 
     /// A pass that holds two whole layers.
@@ -158,21 +221,32 @@ impl Passes<'_> {
                 Pass::new(index, schedule, control)?
             }
         };
+        // The caller turns to residues, and has no use for that layer.
+        let is_lost = |error: &Error| unit == Unit::Whole && matches!(error, Error::Memory { .. });
+        self.drive(unit, &mut pass, Pass::advance, |_, error| !is_lost(error))?;
+        pass.finish()
+    }
+
+    /// Takes a pass to its end. It is saved on the way, and after a failure if that is worth while.
+    fn drive<P: Snapshot>(
+        &mut self,
+        unit: Unit,
+        pass: &mut P,
+        advance: fn(&mut P) -> Result<bool>,
+        is_worth_saving: impl Fn(&P, &Error) -> bool,
+    ) -> Result<()> {
         let mut is_unsaved = false;
         loop {
-            match pass.advance() {
-                Ok(true) => is_unsaved = true,
-                Ok(false) => return pass.finish(),
-                // The caller turns to residues, and has no use for this layer.
-                Err(error @ Error::Memory { .. }) if unit == Unit::Whole => return Err(error),
+            match advance(pass) {
+                Ok(true) => is_unsaved = !self.save_if_due(unit, pass),
+                Ok(false) => return Ok(()),
                 Err(error) => {
-                    if is_unsaved {
-                        self.journal.save(unit, &mut pass);
+                    if is_unsaved && is_worth_saving(pass, &error) {
+                        self.journal.save(unit, pass);
                     }
                     return Err(error);
                 }
             }
-            is_unsaved &= !self.save_if_due(unit, &mut pass);
         }
     }
 

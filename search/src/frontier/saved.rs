@@ -48,6 +48,23 @@ impl StoredPass {
         sought.map(drop).map_err(|error| files::unreadable(&self.path, error))
     }
 
+    /// The step of the layer that was reached from the start, and its exponent, if `index` lays it
+    /// out in the same way and in one word a state. Its counts are then next in the file.
+    pub(super) fn first_layer(
+        &mut self,
+        index: &Index,
+        arithmetic: Arithmetic,
+        control: &Control,
+    ) -> Result<Option<(usize, u64)>> {
+        let encoding = Encoding::new(index, Format::new(arithmetic, index.plan.most_moves));
+        let first = self.saved.layers.first().filter(|layer| layer.words == 1).cloned();
+        let Some(layer) = first.filter(|_| self.saved.encoding == encoding) else {
+            return Ok(None);
+        };
+        self.rewind()?;
+        Ok(layer.agrees(index, self, control)?.then_some((layer.step, layer.shift)))
+    }
+
     /// Reads on.
     pub(super) fn fill(&mut self, bytes: &mut [u8], control: &Control) -> Result<()> {
         bytes.chunks_mut(CHUNK_BYTES).try_for_each(|chunk| {
@@ -92,6 +109,14 @@ struct SavedLayer {
 enum Variable {
     Cell(u32),
     Counter { budget: u32, bit: u32 },
+}
+
+impl SavedPass {
+    /// That of a pass from the start to the end, with one word a state, that has reached `step`.
+    pub(super) fn of_one_layer(index: &Index, format: Format, step: usize, shift: u64) -> Self {
+        let layers = vec![SavedLayer::new(index, step, 1, shift)];
+        Self { encoding: Encoding::new(index, format), meet: index.plan.len(), layers }
+    }
 }
 
 impl Encoding {
@@ -165,6 +190,10 @@ fn diagram(index: &Index, step: usize) -> impl ExactSizeIterator<Item = [u8; 12]
     index.layer(step).nodes[LEAVES.len()..].iter().map(stored)
 }
 
+pub(super) fn write_diagram(index: &Index, step: usize, out: &mut dyn Write) -> io::Result<()> {
+    diagram(index, step).try_for_each(|node| out.write_all(&node))
+}
+
 impl Snapshot for Pass<'_> {
     fn describe(&self) -> SavedPass {
         let layer = |held: &Counts| SavedLayer::new(self.index, held.layer, held.words, held.shift);
@@ -181,7 +210,7 @@ impl Snapshot for Pass<'_> {
 
     fn write(&mut self, out: &mut dyn Write) -> io::Result<()> {
         self.held().try_for_each(|counts| {
-            diagram(self.index, counts.layer).try_for_each(|node| out.write_all(&node))?;
+            write_diagram(self.index, counts.layer, out)?;
             out.write_all(counts.bytes())
         })
     }

@@ -43,7 +43,7 @@ impl Index {
             return Ok((vec![BigUint::ZERO], false));
         }
         let mut found = Found::default();
-        let mut passes = Passes { index: self, agenda, journal: &mut found };
+        let mut passes = Passes::new(self, agenda, &mut found);
         passes.make(modulus, control)?;
         let (bits, has_spare) = (passes.agenda.bits.unwrap_or(0), found.whole.is_none());
         let mut counts = found.whole.map_or_else(|| spare::combine(&found.residues, bits), Ok)?;

@@ -38,7 +38,7 @@ impl Runner<'_> {
             wants_other_primes: false,
             stored: self.stored_pass.take(),
         };
-        Passes { index, agenda, journal: self }.make(options.modulus.as_ref(), control)
+        Passes::new(index, agenda, self).make(options.modulus.as_ref(), control)
     }
 }
 
@@ -53,6 +53,10 @@ impl Journal for Runner<'_> {
         }
         self.has_news = true;
         self.save_if_due();
+    }
+
+    fn saves_passes(&self) -> bool {
+        self.checkpoint.is_some()
     }
 
     fn is_due(&self, bytes: usize) -> bool {
