@@ -3,6 +3,7 @@
 use crate::determinant::Kasteleyn;
 use crate::dfs;
 use crate::frontier::Index;
+use crate::frontier::hashed::Hashed;
 
 /// An engine that is set up for one problem.
 pub enum Method {
@@ -12,6 +13,8 @@ pub enum Method {
     Dfs(dfs::Options),
     /// The frontier engine, with its index built.
     Frontier(Box<Index>),
+    /// The frontier engine with hashed layers, which count while they are chosen.
+    Hashed(Hashed),
     /// The determinant, with its matrix ordered.
     Determinant(Box<Kasteleyn>),
 }

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use num_bigint::BigUint;
 
+use super::layering::{Layering, Scope};
 use super::{Engine, Method, Options, cost};
 use crate::determinant::Kasteleyn;
-use crate::frontier::{Index, Selection};
+use crate::frontier::Index;
 use crate::order::Order;
 use crate::problem::Budget;
 use crate::{Control, Error, Problem, Result, dfs};
@@ -22,6 +23,9 @@ const MANY_SINGLE_PIECES: usize = 5;
 /// it can prune them, while a search that branches on the tightest cell never enters them.
 const RIGID_SOLID: f64 = 0.1;
 const RIGID_FLAT: f64 = -0.15;
+
+/// A tile of this many cells makes every diagram as long, however few states it holds.
+const HUGE_TILE: usize = 256;
 
 /// The diagram operations that a doubtful index gets before the search is sized up: about 3 ms.
 const FIRST_INDEX_WORK: u64 = 1 << 17;
@@ -94,24 +98,24 @@ fn tallied_states(problem: &Problem, control: &Control) -> Result<f64> {
     }
 }
 
-/// An index that takes more than `most_work` operations is given up, with [`Error::TooMuchWork`].
 pub(super) fn choose(
     problem: &Problem,
     order: Option<Order>,
-    most_work: u64,
+    scope: Scope,
     control: &Control,
 ) -> Result<Choice> {
     if problem.is_refuted() {
         return Ok(Method::AreasDiffer.into());
     }
     let mut search = dfs::Options { order: order.clone(), ..Default::default() };
-    let (entropy, is_solid) = (entropy(problem), problem.hints().is_solid());
+    let (entropy, is_solid) = (cost::entropy(problem), problem.hints().is_solid());
     if single_pieces(problem) >= MANY_SINGLE_PIECES || is_solid && entropy < RIGID_SOLID {
         return Ok(Method::Dfs(search).into());
     }
     let is_free = order.is_none();
-    let candidates = candidates(problem, order, control)?;
-    let seconds = |bits| cost::frontier_seconds(candidates[0].0.exp2(), bits);
+    let mut layering = Layering::new(problem, order, scope, control)?;
+    let states = layering.candidates[0].0.exp2();
+    let seconds = |bits| cost::frontier_seconds(states, bits);
     let negligible =
         NEGLIGIBLE_SECONDS.max(NEGLIGIBLE_SECONDS_A_CELL * problem.cell_count() as f64);
     // Interpolation takes as many passes on either engine, so the comparison holds for it too.
@@ -122,33 +126,26 @@ pub(super) fn choose(
     {
         return Ok(Method::Determinant(Box::new(matrix)).into());
     }
-    let mut selection = Some(Selection::new(problem, candidates.clone()));
-    let mut index = |work: u64| {
-        let Some(open) = &mut selection else { return Ok(None) };
-        match open.advance(work.min(most_work), control) {
-            Ok(None) if work > most_work => Err(Error::TooMuchWork),
-            // The plan has too many moves.
-            Err(Error::Declined(_)) => {
-                selection = None;
-                Ok(None)
-            }
-            outcome => outcome,
-        }
-    };
+    if let Some(method) = layering.open_tiles()? {
+        return Ok(method.into());
+    }
     // Counters, like dead ends, can make the index cost more than the search. A tally does not, since
     // it takes a search for each of its values.
     let is_rigid = entropy < RIGID_FLAT;
-    if !is_rigid && (problem.budgets().is_empty() || problem.tally().is_some()) {
-        return Ok(index(u64::MAX)?.map_or(Method::Dfs(search), Method::from).into());
+    let is_doubtful = problem.covers().iter().any(|cells| cells.len() >= HUGE_TILE)
+        || !problem.budgets().is_empty() && problem.tally().is_none();
+    if !is_rigid && !is_doubtful {
+        let method = layering.hashed().transpose().or_else(|| layering.index(u64::MAX).transpose());
+        return Ok(method.transpose()?.unwrap_or(Method::Dfs(search)).into());
     }
-    if let Some(index) = index(FIRST_INDEX_WORK)? {
-        return Ok(Method::from(index).into());
+    if let Some(index) = layering.index(FIRST_INDEX_WORK)? {
+        return Ok(index.into());
     }
     let mut nodes = search_size(problem, &search, control)?;
     if is_rigid
         && !is_solid
         && nodes > SMALL_SEARCH
-        && let Some((_, order)) = candidates.get(1)
+        && let Some((_, order)) = layering.candidates.get(1)
     {
         let other = dfs::Options { order: Some(order.clone()), ..Default::default() };
         let fewer = search_size(problem, &other, control)?;
@@ -163,12 +160,15 @@ pub(super) fn choose(
             trial => return Ok(Choice { trial: Some(trial?), ..Method::Dfs(search).into() }),
         }
     }
+    if let Some(method) = layering.hashed()? {
+        return Ok(method.into());
+    }
     // On rigid problems the forecast is too high by about this factor.
     let work = if is_rigid { RIGID_INDEX_WORK.min((nodes / 8.0) as u64) } else { u64::MAX };
     if work > FIRST_INDEX_WORK
-        && let Some(index) = index(work)?
+        && let Some(index) = layering.index(work)?
     {
-        return Ok(Method::from(index).into());
+        return Ok(index.into());
     }
     let node_limit =
         is_rigid.then(|| (OVERRUN * nodes).clamp(SECOND_TURN[0], SECOND_TURN[1]) as u64);
@@ -181,23 +181,15 @@ pub(super) fn second_turn(
     order: Option<Order>,
     nodes: u64,
     control: &Control,
-) -> Result<Option<Index>> {
+) -> Result<Option<Method>> {
     /// The search has not ended, so a count that is surely done in this many times as long is better.
     const SURE_THING: f64 = 100.0;
     let affordable = SURE_THING * nodes as f64 / cost::NODES_PER_SECOND;
-    match Index::best_within(problem, candidates(problem, order, control)?, nodes, control) {
-        Err(Error::Declined(_) | Error::Memory { .. }) => Ok(None),
-        index => Ok(index?.filter(|index| cost::frontier_seconds(index.states(), 0) < affordable)),
+    let is_affordable = |method: &Method| matches!(method, Method::Frontier(index) if cost::frontier_seconds(index.states(), 0) < affordable);
+    match Layering::new(problem, order, Scope::COUNT, control)?.index(nodes) {
+        Err(Error::Memory { .. }) => Ok(None),
+        index => Ok(index?.filter(is_affordable)),
     }
-}
-
-/// The order that was asked for, or all that are worth a try.
-pub(super) fn candidates(
-    problem: &Problem,
-    order: Option<Order>,
-    control: &Control,
-) -> Result<Vec<(f64, Order)>> {
-    order.map_or_else(|| Order::ranked(problem, control), |order| Ok(vec![(0.0, order)]))
 }
 
 /// The states that the search is expected to visit, or infinity if that cannot be told.
@@ -213,18 +205,4 @@ fn single_pieces(problem: &Problem) -> usize {
         Some(limits) => limits.iter().filter(|&&limit| limit == 1).count(),
         None => problem.budgets().iter().filter(|&&budget| budget == Budget::sum(1, 1)).count(),
     }
-}
-
-/// Bethe's estimate of the logarithm of the count per cell, taking all placements of a cell to be
-/// equally likely. It is 0.26 for dominoes, whose true value is 0.29, and negative for long bricks.
-fn entropy(problem: &Problem) -> f64 {
-    let mut options = vec![0.0f64; problem.cell_count()];
-    problem.covers().items().iter().for_each(|&cell| options[cell as usize] += 1.0);
-    // Dead ends depend on the smallest tile, which fills the gaps that the others leave.
-    let size = problem.covers().iter().map(<[u32]>::len).min().unwrap_or(1) as f64;
-    let of_cell = |&options: &f64| {
-        let others = if options > 1.0 { (options - 1.0) * (1.0 - 1.0 / options).ln() } else { 0.0 };
-        options.max(1.0).ln() / size + others * (1.0 - 1.0 / size)
-    };
-    options.iter().map(of_cell).sum::<f64>() / options.len().max(1) as f64
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::auto::Choice;
 use super::cost::NODES_PER_SECOND;
-use super::{Answer, Engine, Method, Options, prepared, sum_terms};
+use super::{Answer, Engine, Method, Options, Scope, prepared, sum_terms};
 use crate::frontier::{Arithmetic, Index, Layout, Room, Schedule};
 use crate::ranks::Ranks;
 use crate::{Control, Error, Problem, Result, dfs};
@@ -87,7 +87,12 @@ pub fn estimate(problem: &Problem, options: &Options, control: &Control) -> Resu
 fn estimate_term(problem: &Problem, options: &Options, control: &Control) -> Result<Estimate> {
     // The count would set its engine up in just the same way.
     let started = Instant::now();
-    let choice = Method::choose_within(problem, options, MOST_INDEX_WORK, control);
+    let choice = Method::choose_within(
+        problem,
+        options,
+        Scope { most_work: MOST_INDEX_WORK, ..Scope::COUNT },
+        control,
+    );
     let set_up = started.elapsed().as_secs_f64();
     let Choice { method, trial, .. } = match choice {
         Err(Error::TooMuchWork) => {
@@ -105,6 +110,10 @@ fn estimate_term(problem: &Problem, options: &Options, control: &Control) -> Res
         Estimate { engine: method.engine(), order: method.order(), ..Default::default() };
     match (&method, trial) {
         (Method::AreasDiffer, _) => {}
+        (Method::Hashed(hashed), _) => {
+            (estimate.states, estimate.widest_layer) =
+                (Some(hashed.states as f64), Some(hashed.widest as f64));
+        }
         (_, Some((_, searched))) => estimate.states = Some(searched.nodes as f64),
         (Method::Dfs(search), None) => {
             let sample = dfs::estimate(problem, search, control)?;

@@ -3,38 +3,35 @@
 use num_bigint::BigUint;
 
 use super::auto::Choice;
+use super::layering::{Layering, Scope};
 use super::{Answer, Engine, Method, Options, Stats, auto, plain_sums};
 use crate::determinant::Kasteleyn;
-use crate::frontier::{Agenda, Index};
+use crate::frontier::Agenda;
+use crate::frontier::hashed::Hashed;
 use crate::{Control, Error, Problem, Result, dfs, weighted};
 
 impl Method {
     /// Sets up the engine that `options` ask for, or the one that looks quickest.
     pub fn choose(problem: &Problem, options: &Options, control: &Control) -> Result<Self> {
-        Ok(Self::choose_within(problem, options, u64::MAX, control)?.method)
+        Ok(Self::choose_within(problem, options, Scope::TILINGS, control)?.method)
     }
 
-    /// The same, with [`Error::TooMuchWork`] if an index takes more than `most_work` operations.
-    pub(super) fn choose_within(
+    /// The same for a narrower purpose, which may allow a quicker method.
+    pub(crate) fn choose_within(
         problem: &Problem,
         options: &Options,
-        most_work: u64,
+        scope: Scope,
         control: &Control,
     ) -> Result<Choice> {
         let order = options.order(problem, control)?;
         let method = match options.forced_engine() {
-            None => return auto::choose(problem, order, most_work, control),
+            None => return auto::choose(problem, order, scope, control),
             Some(Engine::Dfs) => {
                 let Options { rules, no_memo, .. } = *options;
                 let colourings = options.colourings.clone();
                 Self::Dfs(dfs::Options { rules, no_memo, order, colourings, ..Default::default() })
             }
-            Some(Engine::Frontier) => {
-                let candidates = auto::candidates(problem, order, control)?;
-                Index::best_within(problem, candidates, most_work, control)?
-                    .ok_or(Error::TooMuchWork)?
-                    .into()
-            }
+            Some(Engine::Frontier) => Layering::new(problem, order, scope, control)?.best()?,
             Some(Engine::Determinant) => {
                 Self::Determinant(Kasteleyn::new(problem, control)?.into())
             }
@@ -47,7 +44,7 @@ impl Method {
         match self {
             Self::AreasDiffer => None,
             Self::Dfs(_) => Some(Engine::Dfs),
-            Self::Frontier(_) => Some(Engine::Frontier),
+            Self::Frontier(_) | Self::Hashed(_) => Some(Engine::Frontier),
             Self::Determinant(_) => Some(Engine::Determinant),
         }
     }
@@ -57,6 +54,7 @@ impl Method {
         match self {
             Self::Dfs(options) => options.order.as_ref().map(|order| order.name),
             Self::Frontier(index) => Some(index.order().name),
+            Self::Hashed(hashed) => Some(hashed.order),
             Self::AreasDiffer | Self::Determinant(_) => None,
         }
     }
@@ -93,6 +91,7 @@ impl Method {
                     index.count_by(Agenda::default(), modulus, control)?;
                 counts
             }
+            Self::Hashed(hashed) => vec![hashed.count.into()],
             Self::Determinant(matrix) => vec![matrix.count(control)?],
         };
         let sums = plain_sums(counts, problem.tally().is_some());
@@ -109,6 +108,9 @@ impl Method {
                 widest_layer: index.widest() as u64,
                 index_nodes: index.nodes(),
             },
+            Self::Hashed(Hashed { states, widest, .. }) => {
+                Stats::Frontier { states: *states, widest_layer: *widest, index_nodes: 0 }
+            }
             Self::Determinant(matrix) => Stats::Determinant { bound_bits: matrix.bits() },
         };
         Answer {
@@ -131,7 +133,7 @@ pub(crate) fn answer_term(
     let (problem, modulus) =
         (&*auto::prepared(problem, options, control)?, options.modulus.as_ref());
     let Choice { mut method, trial, node_limit } =
-        Method::choose_within(problem, options, u64::MAX, control)?;
+        Method::choose_within(problem, options, Scope::COUNT, control)?;
     started(&method);
     if let Some((count, searched)) = trial.filter(|_| problem.weights().is_plain()) {
         return Ok(method.answer(plain_sums(vec![count], false), searched));
@@ -146,7 +148,7 @@ pub(crate) fn answer_term(
         if let Some(index) =
             auto::second_turn(problem, options.order(problem, control)?, nodes, control)?
         {
-            method = index.into();
+            method = index;
             started(&method);
         }
     }

@@ -5,6 +5,7 @@ mod auto;
 mod burnside;
 pub mod cost;
 mod estimate;
+mod layering;
 mod method;
 mod options;
 
@@ -15,6 +16,7 @@ pub(crate) use auto::prepared;
 pub(crate) use burnside::{Burnside, group_order, sum_terms};
 pub use burnside::{add, remainder};
 pub use estimate::{Estimate, Spread, estimate};
+pub(crate) use layering::{Scope, has_large_tiles, is_rigid};
 pub(crate) use method::answer_term;
 pub use options::{Engine, Options};
 

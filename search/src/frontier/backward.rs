@@ -5,9 +5,10 @@ use std::ops::Range;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::counts::{Arithmetic, Counts, Format, Products};
+use super::counts::{Arithmetic, Counts, Format};
 use super::evaluate::{Evaluator, Values};
 use super::links::Links;
+use super::products::Products;
 use super::stage::Class;
 use super::step::{Direction, State};
 use super::stepper::Stepper;

@@ -17,6 +17,18 @@ impl Index {
         Self::with_prefixes(problem, order, &[problem.cell_count()], control)
     }
 
+    /// Indexes `problem` by its open tiles, if they allow it within `most_work` operations.
+    pub(crate) fn open(
+        problem: &Problem,
+        order: Order,
+        most_work: u64,
+        control: &Control,
+    ) -> Result<Option<Self>> {
+        let Some(plan) = Plan::open(problem, order, control)? else { return Ok(None) };
+        let mut builder = Builder::new(plan, &[problem.cell_count()], control)?;
+        builder.advance(most_work, most_work, control)?.then(|| builder.finish()).transpose()
+    }
+
     pub(super) fn with_prefixes(
         problem: &Problem,
         order: Order,

@@ -164,42 +164,21 @@ impl Counts {
             << self.shift
     }
 
-    fn limbs(&self, ranks: Range<usize>) -> &[u64] {
-        &self.buffer.words()[ranks.start * self.words..ranks.end * self.words]
-    }
-}
-
-/// A sum of products of exact counts.
-pub(super) struct Products<'a> {
-    factors: [&'a Counts; 2],
-    /// For each power of the radix, a sum and the number of times that it has wrapped.
-    sums: Vec<(u128, u64)>,
-}
-
-impl<'a> Products<'a> {
-    pub fn new(left: &'a Counts, right: &'a Counts) -> Self {
-        Self { factors: [left, right], sums: vec![(0, 0); left.words + right.words] }
-    }
-
-    /// Adds the products of two runs of the same length.
-    pub fn add(&mut self, left: Range<usize>, right: Range<usize>) {
-        let [a, b] = self.factors;
-        for (a, b) in a.limbs(left).chunks_exact(a.words).zip(b.limbs(right).chunks_exact(b.words))
-        {
-            for (power, &a) in a.iter().enumerate() {
-                for ((sum, wraps), &b) in self.sums[power..].iter_mut().zip(b) {
-                    let (total, wrapped) = sum.overflowing_add(u128::from(a) * u128::from(b));
-                    (*sum, *wraps) = (total, *wraps + u64::from(wrapped));
-                }
-            }
+    /// Copies the words of the counts with these `ranks` to `out`, one count every `stride` words.
+    #[inline]
+    pub fn gather(&self, ranks: impl Iterator<Item = usize>, out: &mut [u64], stride: usize) {
+        let (narrow, wide) = (self.buffer.words::<u32>(), self.buffer.words::<u64>());
+        let places = ranks.zip(out.chunks_mut(stride));
+        match (self.format.word_bytes, self.words) {
+            (4, _) => places.for_each(|(rank, out)| out[0] = narrow[rank].into()),
+            (_, 1) => places.for_each(|(rank, out)| out[0] = wide[rank]),
+            (_, words) => places.for_each(|(rank, out)| {
+                out[..words].copy_from_slice(&wide[rank * words..][..words])
+            }),
         }
     }
 
-    pub fn total(self) -> BigUint {
-        let bits = self.factors[0].format.radix_bits;
-        let sums = self.sums.into_iter().rev();
-        sums.fold(BigUint::ZERO, |high, (sum, wraps)| {
-            (high << bits) + sum + (BigUint::from(wraps) << 128)
-        })
+    pub fn limbs(&self, ranks: Range<usize>) -> &[u64] {
+        &self.buffer.words()[ranks.start * self.words..ranks.end * self.words]
     }
 }

@@ -83,8 +83,29 @@ impl Diagram {
         self.clear();
         let set = self.import(layer, &before);
         self.root_images.resize(self.nodes.len(), Set::UNKNOWN);
-        let image = self.image_of(set, relation.root, &relation);
+        let mut image = self.image_of(set, relation.root, &relation);
+        if direction == Direction::Forward && step.leaves_gone_unsaid() {
+            image = self.with_clear(image, &step.gone);
+        }
         self.export(image, &after)
+    }
+
+    /// The states of `root` in which `variables`, which ascend, are all clear.
+    fn with_clear(&mut self, root: Set, variables: &[u32]) -> Set {
+        let mut kept = vec![EMPTY, BLANK];
+        // A node comes after those that it leads to.
+        for at in LEAVES.len()..=root.index() {
+            let Node { var, halves } = self.nodes[at];
+            let [clear, set] = halves.map(|half| kept[half.index()]);
+            let set = if variables.binary_search(&var).is_ok() { EMPTY } else { set };
+            kept.push(if [clear, set] == halves {
+                Set(at as u32)
+            } else {
+                self.node(var, clear, set)
+            });
+        }
+        self.work += kept.len() as u64 / 4;
+        kept[root.index()]
     }
 
     /// Replaces each of `sets` by its image. The nodes and their unions are kept for the next call.

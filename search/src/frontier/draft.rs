@@ -14,14 +14,19 @@ const LOCAL_CELLS: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Meaning {
     Covered(CellId),
-    Used { budget: u32, bit: u32 },
+    Used {
+        budget: u32,
+        bit: u32,
+    },
+    /// Some open tile has the tail of this number.
+    Open(u32),
 }
 
 /// A meaning and its rank in the diagram's order.
 pub(super) type Variable = (u32, Meaning);
 
 /// A move in terms of the whole problem: `(variable, before, after)`.
-type Draft = Vec<(Variable, bool, bool)>;
+pub(super) type Draft = Vec<(Variable, bool, bool)>;
 
 /// The moves of a step, each with the tile that it places, and the memory that they take.
 pub(super) type Drafts = (Vec<(Draft, Option<PlacementId>)>, Reservation);

@@ -9,6 +9,7 @@ use super::layer::Layer;
 use super::layers::Layers;
 use super::plan::Plan;
 use super::step::{Direction, State, Step};
+use super::turn::Turn;
 use crate::order::Order;
 use crate::{Control, Result};
 
@@ -39,6 +40,10 @@ impl ReadOut {
 pub struct Index {
     pub(super) plan: Plan,
     pub(super) read_outs: Vec<ReadOut>,
+    /// The index of half a pass, where a symmetry allows one.
+    pub(super) half: Option<Box<Index>>,
+    /// In such an index, what makes the count of its last layer. It has no read-outs.
+    pub(super) turn: Option<Turn>,
     layers: Layers,
     sizes: Vec<f64>,
     bits: f64,
@@ -53,13 +58,18 @@ impl Index {
     ) -> Result<Self> {
         let distinct: Vec<f64> = layers.distinct.iter().map(Layer::size).collect();
         let sizes = layers.ids.iter().map(|&id| distinct[id as usize]).collect();
-        let index = Self { plan, read_outs, layers, sizes, bits: 0.0 };
+        let index = Self { plan, read_outs, half: None, turn: None, layers, sizes, bits: 0.0 };
         Ok(Self { bits: index.bits_of_a_walk(control)?, ..index })
     }
 
     /// The scan order.
     pub fn order(&self) -> &Order {
         &self.plan.order
+    }
+
+    /// Whether its states are open tiles. Its moves are then no placements, so it can only count.
+    pub fn has_open_tiles(&self) -> bool {
+        self.plan.is_open
     }
 
     /// Whether there is any tiling.

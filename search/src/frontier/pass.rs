@@ -3,8 +3,9 @@
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::counts::{Counts, Products};
+use super::counts::{Arithmetic, Counts};
 use super::index::ReadOut;
+use super::products::Products;
 use super::stepper::Stepper;
 use super::{Index, Schedule};
 use crate::{Control, Result};
@@ -26,7 +27,7 @@ impl<'a> Pass<'a> {
     /// Starts at the first layer of an index that is tileable.
     pub fn new(index: &'a Index, schedule: Schedule, control: &Control) -> Result<Self> {
         let ahead = Counts::ones(schedule.format, 0, 1, control)?;
-        Ok(Self::resume(index, schedule, ahead, None, control))
+        Ok(Self::resume(schedule.route(index), schedule, ahead, None, control))
     }
 
     pub(super) fn resume(
@@ -102,6 +103,15 @@ impl<'a> Pass<'a> {
     /// the one result if the problem has no tally.
     pub fn finish(mut self) -> Result<Vec<BigUint>> {
         while self.advance()? {}
+        if let Some(turn) = &self.index.turn {
+            let Self { index, ahead, stepper, control, .. } = self;
+            drop(stepper);
+            let count = turn.product(index.layer(ahead.layer), &ahead, &control)?;
+            return Ok(vec![match ahead.format.arithmetic {
+                Arithmetic::Modulo(modulus) => count % modulus,
+                Arithmetic::Exact | Arithmetic::UpperBound => count,
+            }]);
+        }
         let Some(behind) = &self.behind else {
             return Ok(self.read(self.index.read_outs.last().expect("the last layer is read")));
         };

@@ -7,8 +7,10 @@ use std::sync::Arc;
 
 use super::draft::{Drafter, Drafts, Meaning, Variable, pace};
 use super::interner::{Id, Interner};
+use super::open::OpenDrafter;
 use super::stack;
 use super::step::{Change, Move, Step, insert_at};
+use super::tails::Tails;
 use crate::order::Order;
 use crate::problem::PlacementId;
 use crate::{Control, Lists, Problem, Reservation, Result};
@@ -25,6 +27,8 @@ pub(super) struct Plan {
     pub order: Order,
     pub required: Vec<Required>,
     pub tally: Option<u32>,
+    /// Whether its variables are the tails of open tiles.
+    pub is_open: bool,
     pub placement_count: usize,
     /// For each number of cells, the layer at which that many are passed.
     pub layer_after: Vec<usize>,
@@ -41,20 +45,8 @@ pub(super) struct Plan {
 impl Plan {
     pub fn new(problem: &Problem, order: Order, control: &Control) -> Result<Self> {
         let drafter = Drafter::new(problem, &order, control)?;
-        let mut plan = Self {
-            required: Vec::new(),
-            tally: problem.tally(),
-            placement_count: problem.covers().len(),
-            layer_after: Vec::new(),
-            most_moves: 1,
-            most_variables: 0,
-            kinds: Interner::default(),
-            steps: Vec::new(),
-            placements: Lists::default(),
-            births: Lists::default(),
-            memory: control.reserve(64 * problem.cell_count() as u64)?,
-            order: Order { name: order.name, cells: Vec::new(), across: Vec::new() },
-        };
+        let mut plan = Self::empty(&order, problem.covers().len(), control)?;
+        plan.tally = problem.tally();
         let mut live = Vec::new();
         for passed in 0..=order.cells.len() {
             for &budget in &drafter.closing[passed] {
@@ -74,6 +66,64 @@ impl Plan {
         }
         drop(drafter);
         Ok(Self { order, ..plan })
+    }
+
+    /// A plan in which tiles stay open, if few enough of their tails can meet at a cell.
+    pub fn open(problem: &Problem, order: Order, control: &Control) -> Result<Option<Self>> {
+        let tails = Tails::new(problem, &order, control)?;
+        let Some(drafter) = tails.and_then(|tails| OpenDrafter::new(tails, &order)) else {
+            return Ok(None);
+        };
+        let (mut plan, mut live) = (Self::empty(&order, 0, control)?, Vec::new());
+        for place in 0..order.cells.len() {
+            control.check()?;
+            let Some(moves) = drafter.moves(place) else { return Ok(None) };
+            let moves = moves.into_iter().map(|draft| (draft, None)).collect();
+            plan.push(&mut live, (moves, control.reserve(0)?), &drafter.gone(place))?;
+        }
+        let layer_after = (0..=order.cells.len()).collect();
+        Ok(Some(Self { order, layer_after, is_open: true, ..plan }))
+    }
+
+    /// Its steps undone, from the last back to `first`, and the variables that this leaves.
+    pub fn reversed(&self, first: usize, control: &Control) -> Result<(Self, Vec<Variable>)> {
+        let mut plan = Self::empty(&self.order, 0, control)?;
+        let (mut live, mut at_first, mut gone) = (Vec::new(), Vec::new(), Lists::default());
+        for at in 0..self.len() {
+            pace(at, control)?;
+            if at == first {
+                at_first.clone_from(&live);
+            }
+            self.step(at).add_born(&mut live, self.births[at].iter().copied());
+            gone.push(self.step(at).gone.iter().map(|&var| live[var as usize]));
+            self.step(at).remove_gone(&mut live);
+        }
+        for at in (first..self.len()).rev() {
+            pace(at, control)?;
+            let step = self.step(at).reversed();
+            plan.placements.push(step.moves.iter().map(|_| None));
+            plan.keep(step, &gone[at])?;
+        }
+        Ok((plan, at_first))
+    }
+
+    /// With no steps, and only the name of the order.
+    fn empty(order: &Order, placement_count: usize, control: &Control) -> Result<Self> {
+        Ok(Self {
+            required: Vec::new(),
+            tally: None,
+            is_open: false,
+            placement_count,
+            layer_after: Vec::new(),
+            most_moves: 1,
+            most_variables: 0,
+            kinds: Interner::default(),
+            steps: Vec::new(),
+            placements: Lists::default(),
+            births: Lists::default(),
+            memory: control.reserve(64 * order.cells.len() as u64)?,
+            order: Order { name: order.name, cells: Vec::new(), across: Vec::new() },
+        })
     }
 
     pub fn len(&self) -> usize {
@@ -116,7 +166,8 @@ impl Plan {
         Ok((all.into_iter().map(|(_, meaning)| meaning).collect(), births, memory))
     }
 
-    fn push(
+    /// Appends a step, and brings the `live` variables past it. `gone` ascends.
+    pub fn push(
         &mut self,
         live: &mut Vec<Variable>,
         (drafts, _memory): Drafts,
@@ -130,8 +181,6 @@ impl Plan {
         let place = |(var, earlier)| live.partition_point(|other| other < var) as u32 + earlier;
         let places: Vec<u32> = born.iter().zip(0..).map(place).collect();
         insert_at(live, &places, born.iter().copied());
-        let more = live.len().saturating_sub(self.most_variables);
-        self.most_variables += more;
         let number = |var: &Variable| live.partition_point(|other| other < var) as u32;
         let numbered = |(draft, placement): (Vec<_>, _)| {
             let change = |(var, before, after)| Change { var: number(&var), before, after };
@@ -142,9 +191,7 @@ impl Plan {
         let mut moves: Vec<(Move, Option<PlacementId>)> =
             drafts.into_iter().map(numbered).collect();
         moves.sort_unstable();
-        self.most_moves = self.most_moves.max(moves.len());
         self.placements.push(moves.iter().map(|(_, placement)| *placement));
-        self.births.push(born.iter().copied());
         let step = Step {
             width: live.len() as u32,
             born: places,
@@ -152,6 +199,14 @@ impl Plan {
             moves: moves.into_iter().map(|(changes, _)| changes).collect(),
         };
         step.remove_gone(live);
+        self.keep(step, &born)
+    }
+
+    fn keep(&mut self, step: Step, born: &[Variable]) -> Result<()> {
+        let more = (step.width as usize).saturating_sub(self.most_variables);
+        self.most_variables += more;
+        self.most_moves = self.most_moves.max(step.moves.len());
+        self.births.push(born.iter().copied());
         let listed = 8 * step.moves.len() + stack::BYTES_A_VARIABLE * more;
         let own: usize = step.moves.iter().map(|changes| 48 + 12 * changes.len()).sum();
         let (kind, is_new) = self.kinds.intern(step);

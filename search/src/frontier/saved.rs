@@ -91,6 +91,9 @@ struct Encoding {
     word_bytes: usize,
     radix_bits: u32,
     little_endian: bool,
+    /// Whether the steps are those of half a pass.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    half: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -109,6 +112,7 @@ struct SavedLayer {
 enum Variable {
     Cell(u32),
     Counter { budget: u32, bit: u32 },
+    Open { tail: u32 },
 }
 
 impl SavedPass {
@@ -131,6 +135,7 @@ impl Encoding {
             word_bytes: format.word_bytes,
             radix_bits: format.radix_bits,
             little_endian: cfg!(target_endian = "little"),
+            half: index.turn.is_some(),
         }
     }
 }
@@ -142,6 +147,7 @@ impl SavedLayer {
         let variable = |meaning| match meaning {
             Meaning::Covered(cell) => Variable::Cell(cell),
             Meaning::Used { budget, bit } => Variable::Counter { budget, bit },
+            Meaning::Open(tail) => Variable::Open { tail },
         };
         let variables = meanings.into_iter().map(variable).collect();
         let (nodes, root) = (diagram(index, step).len(), index.layer(step).root.0);
@@ -225,7 +231,8 @@ impl<'a> Pass<'a> {
         control: &Control,
     ) -> Result<Option<Self>> {
         let saved = stored.saved.clone();
-        let mut schedule = Schedule::new(index, arithmetic, control.available());
+        let index = index.half.as_deref().filter(|_| saved.encoding.half).unwrap_or(index);
+        let mut schedule = Schedule::over(index, arithmetic, control.available());
         schedule.meet = saved.meet;
         let last = index.plan.len();
         let is_on_schedule = match &saved.layers[..] {

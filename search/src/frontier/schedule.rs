@@ -30,6 +30,8 @@ pub struct Schedule {
     pub memory: f64,
     /// Bytes of counts written.
     pub(super) traffic: f64,
+    /// Whether it is for half a pass, over the index's half.
+    pub(super) is_half: bool,
     /// The bytes that it was to stay within.
     budget: u64,
 }
@@ -37,6 +39,24 @@ pub struct Schedule {
 impl Schedule {
     /// The quickest schedule within `memory` bytes, or the smallest if none fits.
     pub fn new(index: &Index, arithmetic: Arithmetic, memory: u64) -> Self {
+        let whole = Self::over(index, arithmetic, memory);
+        // A half has more moves in a step, so a modulus may leave it too little room.
+        let has_room = |half: &&Index| match arithmetic {
+            Arithmetic::Modulo(modulus) => modulus <= u64::MAX / half.plan.most_moves as u64,
+            Arithmetic::Exact | Arithmetic::UpperBound => true,
+        };
+        let half =
+            index.half.as_deref().filter(has_room).map(|half| Self::over(half, arithmetic, memory));
+        half.filter(|half| half.cost() < whole.cost()).unwrap_or(whole)
+    }
+
+    /// The index that it runs over, given the one that it was made for.
+    pub(super) fn route<'a>(&self, index: &'a Index) -> &'a Index {
+        index.half.as_deref().filter(|_| self.is_half).unwrap_or(index)
+    }
+
+    /// The same, over the steps of this very index.
+    pub(super) fn over(index: &Index, arithmetic: Arithmetic, memory: u64) -> Self {
         let is_planned = arithmetic == Arithmetic::Exact && index.states() >= WORTH_PLANNING;
         let bits = if is_planned { index.estimated_bits() } else { 0.0 };
         Self::best(index, Format::new(arithmetic, index.plan.most_moves), bits, 1, memory)
@@ -54,8 +74,8 @@ impl Schedule {
     /// Among schedules that meet at `earliest` or later. With no `bits` there is one half.
     fn best(index: &Index, format: Format, bits: f64, earliest: usize, budget: u64) -> Self {
         let last = index.plan.len();
-        let plain =
-            Self { format, meet: last, bits, largest: 0.0, memory: 0.0, traffic: 0.0, budget };
+        let (largest, memory, traffic, is_half) = (0.0, 0.0, 0.0, index.turn.is_some());
+        let plain = Self { format, meet: last, bits, largest, memory, traffic, is_half, budget };
         // For each layer, the traffic and the largest layer on the way to it from one end.
         let way = |layers: &mut dyn Iterator<Item = usize>| -> Vec<(f64, f64)> {
             let sizes = layers.enumerate().map(|(steps, layer)| plain.bytes(index, layer, steps));
@@ -75,6 +95,12 @@ impl Schedule {
             // Keeping a layer and multiplying by it costs about as much as a few steps.
             let traffic =
                 first.0 + second.0 + kept * (2.0 + met / index.sizes()[meet].max(1.0) / 8.0);
+            // A turn reads its layer twice, out of order, and its tables are slower still.
+            let tables = index.turn.as_ref().map(|turn| turn.bytes);
+            let (memory, traffic) = match tables {
+                Some(tables) => (memory.max(kept + tables), traffic + 2.0 * kept + 10.0 * tables),
+                None => (memory, traffic),
+            };
             Self { meet, largest, memory, traffic, ..plain }
         };
         let can_meet = bits > 0.0 && index.plan.tally.is_none() && index.read_outs.len() == 1;
@@ -82,10 +108,14 @@ impl Schedule {
         let middle = (last / 2 - last / 25..=last / 2 + last / 25)
             .filter(|&meet| can_meet && meet >= earliest);
         let schedules = [last].into_iter().chain(middle).map(schedule);
-        let cost = |schedule: &Self| (schedule.memory.max(budget as f64), schedule.seconds());
         schedules
-            .min_by(|a, b| cost(a).partial_cmp(&cost(b)).unwrap_or(std::cmp::Ordering::Equal))
+            .min_by(|a, b| a.cost().partial_cmp(&b.cost()).unwrap_or(std::cmp::Ordering::Equal))
             .unwrap_or(plain)
+    }
+
+    /// To fit the budget matters first, and then the time.
+    fn cost(&self) -> (f64, f64) {
+        (self.memory.max(self.budget as f64), self.seconds())
     }
 
     /// About how long the schedule takes on one thread of a current desktop processor.

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::builder::Builder;
 use super::plan::Plan;
 use super::{Arithmetic, Index, Schedule};
+use crate::count::cost::OPERATIONS_PER_SECOND;
 use crate::order::Order;
 use crate::{Control, Error, Problem, Result};
 
@@ -15,9 +16,6 @@ const HEAD_START: u64 = 1 << 17;
 
 /// While no index is complete, a rival gets this fraction of the favourite's effort.
 const HANDICAP: u64 = 4;
-
-/// About how fast one thread works on diagrams.
-const OPERATIONS_PER_SECOND: f64 = 4e7;
 
 /// Once an index is complete, rivals may spend this share of what counting by it would cost.
 const SEARCH_SHARE: f64 = 0.05;

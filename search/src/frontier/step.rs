@@ -47,7 +47,8 @@ pub(super) struct Step {
     pub width: u32,
     /// Those that the layer before does not have, ascending. They start clear.
     pub born: Vec<u32>,
-    /// Those that the layer after does not have, ascending. Every move leaves them clear.
+    /// Those that the layer after does not have, ascending. A move that would leave one of them set
+    /// cannot be made.
     pub gone: Vec<u32>,
     /// Sorted. Equal moves belong to different placements, and each counts.
     pub moves: Vec<Move>,
@@ -100,6 +101,22 @@ impl Step {
             Some(all)
         };
         self.moves.iter().filter_map(asking).collect()
+    }
+
+    /// The step that undoes it.
+    pub fn reversed(&self) -> Self {
+        let undone = |changes: &Move| {
+            changes.iter().map(|change| change.taken(Direction::Backward)).collect()
+        };
+        let mut moves: Vec<Move> = self.moves.iter().map(undone).collect();
+        moves.sort_unstable();
+        Self { width: self.width, born: self.gone.clone(), gone: self.born.clone(), moves }
+    }
+
+    /// Whether some move says nothing of a variable that is gone.
+    pub fn leaves_gone_unsaid(&self) -> bool {
+        let says = |changes: &Move, var| changes.iter().any(|one| one.var == var && !one.after);
+        !self.gone.iter().all(|&var| self.moves.iter().all(|changes| says(changes, var)))
     }
 
     /// The number of leading variables that the step leaves as they are, numbers and all.

@@ -3,15 +3,57 @@
 use super::{Order, pace};
 use crate::{Control, Lists, Problem, Result};
 
-/// Each cell ahead of the scan adds up to one bit: none if it is surely covered or surely free,
-/// going by the share of its placements that have had their turn. If `with_budgets`, each budget adds
-/// up to the bits of its counter in the same way.
+/// The base-2 logarithm of the states in all layers.
 pub(super) fn log2_states(
     problem: &Problem,
     order: &Order,
     with_budgets: bool,
     control: &Control,
 ) -> Result<f64> {
+    // The sum is kept relative to its largest term, which may be past the range of a float.
+    let (mut peak, mut sum) = (0.0, 1.0);
+    layer_bits(problem, order, with_budgets, control, &mut |bits| {
+        if bits > peak {
+            (sum, peak) = (sum * f64::exp2(peak - bits) + 1.0, bits);
+        } else {
+            sum += f64::exp2(bits - peak);
+        }
+    })?;
+    Ok(peak + sum.log2())
+}
+
+/// How the layers of an order swell and shrink, up to a factor in the exponent.
+pub(crate) struct Growth(Vec<f64>);
+
+impl Growth {
+    pub fn new(problem: &Problem, order: &Order, control: &Control) -> Result<Self> {
+        let mut all = vec![0.0];
+        layer_bits(problem, order, false, control, &mut |bits| all.push(bits))?;
+        Ok(Self(all))
+    }
+
+    /// The states in all layers, given that the first few `layers` have so many `states`.
+    pub fn extrapolate(&self, layers: usize, states: f64) -> f64 {
+        let sum = |factor: f64, bits: &[f64]| bits.iter().map(|bits| (factor * bits).exp2()).sum();
+        let (mut low, mut high) = (0.0, 2.0);
+        for _ in 0..12 {
+            let factor = (low + high) / 2.0;
+            *(if states < sum(factor, &self.0[..layers]) { &mut high } else { &mut low }) = factor;
+        }
+        states + sum(low, &self.0[layers..])
+    }
+}
+
+/// Visits the logarithm of each layer's size. Each cell ahead of the scan adds up to one bit: none if it is surely covered or surely free,
+/// going by the share of its placements that have had their turn. If `with_budgets`, each budget adds
+/// up to the bits of its counter in the same way.
+fn layer_bits(
+    problem: &Problem,
+    order: &Order,
+    with_budgets: bool,
+    control: &Control,
+    visit: &mut dyn FnMut(f64),
+) -> Result<()> {
     let (len, covers) = (problem.cell_count(), problem.covers());
     let budgets = if with_budgets { problem.budgets() } else { &[] };
     let _memory = control.reserve((32 * (len + budgets.len()) + 8 * covers.len()) as u64)?;
@@ -40,22 +82,25 @@ pub(super) fn log2_states(
         (2.3 * (share * (1.0 - share)).sqrt()).min(1.0)
     };
     // For each variable, the placements that have had their turn, and the doubt that they leave.
-    let mut progress = vec![(0u32, 0.0); total.len()];
-    let (mut bits, mut peak, mut sum) = (0.0, 0.0, 1.0);
+    let mut progress = vec![(0u32, 0.0, false); total.len()];
+    let mut changed = Vec::new();
+    let mut bits = 0.0;
     for (place, placements) in starting.iter().enumerate() {
         pace(place * placements.len().max(1).next_power_of_two(), control)?;
-        for &placement in placements {
-            for variable in touched(placement as usize) {
-                let (passed, before) = &mut progress[variable];
-                *passed += 1;
-                let after = doubt(*passed, total[variable]);
-                bits += width(variable) * (after - std::mem::replace(before, after));
+        for variable in placements.iter().flat_map(|&placement| touched(placement as usize)) {
+            let (passed, _, is_listed) = &mut progress[variable];
+            *passed += 1;
+            if !std::mem::replace(is_listed, true) {
+                changed.push(variable);
             }
         }
-        // The sum is kept relative to its largest term, which may be past the range of a float.
-        let top = f64::max(peak, bits);
-        sum = sum * (peak - top).exp2() + (bits - top).exp2();
-        peak = top;
+        for variable in changed.drain(..) {
+            let (passed, before, _) = progress[variable];
+            let after = doubt(passed, total[variable]);
+            progress[variable] = (passed, after, false);
+            bits += width(variable) * (after - before);
+        }
+        visit(bits);
     }
-    Ok(peak + sum.log2())
+    Ok(())
 }

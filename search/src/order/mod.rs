@@ -11,8 +11,9 @@ mod structure;
 pub mod sweep;
 
 pub use crate::problem::{Order, Scan};
-use crate::{Control, Error, Problem, Result};
+use crate::{Control, Error, Lists, Problem, Result};
 pub use adjacency::adjacency;
+pub(crate) use cost::Growth;
 pub use sorting::{components, inverse, sorted_by};
 
 /// An order whose estimate is below this many states is not worth improving on.
@@ -52,8 +53,28 @@ impl Order {
     /// At least one order, each with the base-2 logarithm of a rough count of the states that it
     /// visits, the cheapest first. Of orders that cost the same only one is kept.
     pub fn ranked(problem: &Problem, control: &Control) -> Result<Vec<(f64, Self)>> {
+        Self::ranked_among(problem, problem.hints().scans(problem), control)
+    }
+
+    /// The same orders, and those that run them backwards. With rigid tiles, the end that a scan
+    /// starts from matters more than its width.
+    pub(crate) fn both_ways(problem: &Problem, control: &Control) -> Result<Vec<Self>> {
+        let offered = problem.hints().scans(problem);
+        let is_wanted = |scan: &Scan| offered.contains(&scan.reverses().unwrap_or(*scan));
+        let ranked = Self::ranked_among(
+            problem,
+            Scan::ALL.into_iter().filter(is_wanted).collect(),
+            control,
+        )?;
+        Ok(ranked.into_iter().map(|(_, order)| order).collect())
+    }
+
+    fn ranked_among(
+        problem: &Problem,
+        mut scans: Vec<Scan>,
+        control: &Control,
+    ) -> Result<Vec<(f64, Self)>> {
         let cheap = CHEAP_LOG2.max((problem.cell_count() as f64).log2() + CHEAP_PER_CELL_LOG2);
-        let mut scans = problem.hints().scans(problem);
         let structure =
             scans.is_empty().then(|| structure::Structure::new(problem, control)).transpose()?;
         if structure.is_some() {
@@ -77,6 +98,18 @@ impl Order {
         }
         found.sort_by(|a, b| a.0.total_cmp(&b.0));
         Ok(found)
+    }
+
+    /// For each placement, the places of its cells in the scan, ascending.
+    pub(crate) fn placements(&self, problem: &Problem, control: &Control) -> Result<Lists<u32>> {
+        let (positions, mut all, mut places) = (self.positions(), Lists::default(), Vec::new());
+        for (placement, cells) in problem.covers().iter().enumerate() {
+            pace(16 * placement, control)?;
+            places.extend(cells.iter().map(|&cell| positions[cell as usize]));
+            places.sort_unstable();
+            all.push(places.drain(..));
+        }
+        Ok(all)
     }
 
     /// For each cell, its place in the scan.

@@ -27,6 +27,23 @@ impl Problem {
             let (cells, placements) = (all(self.cell_count()), all(self.covers.len()));
             return Box::new(std::iter::once(Symmetry { cells, placements }));
         };
+        self.verified(candidates)
+    }
+
+    /// A symmetry that is `wanted`. No other is verified.
+    pub(crate) fn symmetry_where(&self, wanted: impl Fn(&Symmetry) -> bool) -> Option<Symmetry> {
+        let is_whole = |one: &Symmetry| {
+            is_permutation(&one.cells, self.cell_count())
+                && is_permutation(&one.placements, self.covers.len())
+        };
+        let found = self.hints.symmetries()?.find(|one| is_whole(one) && wanted(one))?;
+        self.verified(Box::new(std::iter::once(found))).next()
+    }
+
+    fn verified<'a>(
+        &'a self,
+        candidates: Box<dyn Iterator<Item = Symmetry> + 'a>,
+    ) -> Box<dyn Iterator<Item = Symmetry> + 'a> {
         let draws = self.uses.iter().zip(0..).flat_map(|(uses, placement)| {
             uses.iter().map(move |taken| (taken.budget as usize, (placement, taken.amount)))
         });

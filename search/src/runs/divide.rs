@@ -2,7 +2,7 @@
 
 use super::Shard;
 use super::term::Division;
-use crate::count::{Method, Options};
+use crate::count::{Method, Options, Scope};
 use crate::frontier::{Arithmetic, Index};
 use crate::weighted::Plan;
 use crate::{Control, Error, Problem, Result, dfs, spare};
@@ -16,20 +16,27 @@ const SUBTREES_PER_SHARD: usize = 16;
 /// The estimate of the bits is often 15% low, and one shard alone makes up for a shortfall.
 const BITS_MARGIN: f64 = 1.2;
 
-/// As [`Method::choose`], but for a shard the choice is the same on every machine.
+/// Hashed layers cannot be saved, so a long run takes them only for about a minute's work.
+const MOST_HASHED_STATES: f64 = (1 << 29) as f64;
+
+/// The method for a long run. For a shard the choice is the same on every machine.
 pub(super) fn choose(
     problem: &Problem,
     options: &Options,
     shard: Option<Shard>,
     control: &Control,
 ) -> Result<Method> {
+    let choose = |most_hashed| {
+        let scope = Scope { most_hashed, ..Scope::COUNT };
+        Ok(Method::choose_within(problem, options, scope, control)?.method)
+    };
     if shard.is_none() {
-        return Method::choose(problem, options, control);
+        return choose(MOST_HASHED_STATES);
     }
     // A trial of the search visits the same nodes from run to run only on one thread.
     let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build();
     let alone = alone.map_err(|error| Error::Io(format!("cannot start a thread: {error}")))?;
-    alone.install(|| control.without_refusals(|| Method::choose(problem, options, control)))
+    alone.install(|| control.without_refusals(|| choose(0.0)))
 }
 
 pub(super) fn divide(
@@ -51,6 +58,9 @@ pub(super) fn divide(
             order: index.order().name.into(),
             primes: shard.map_or(Vec::new(), |_| shared_primes(index, options)),
         },
+        Method::Hashed(hashed) => {
+            Division::Frontier { order: hashed.order.into(), primes: Vec::new() }
+        }
         Method::Determinant(matrix) => {
             let bits = matrix.bits();
             Division::Determinant { bits, primes: spare::more_primes(&[], bits, matrix.primes()) }

@@ -106,6 +106,11 @@ impl Recount<'_> {
             Ok(None) | Err(_) => control.check()?,
         }
         match self.taken.engine {
+            // Hashed layers have no index. Rigid tiles drown one in dead ends, but not the search.
+            Some(Engine::Frontier) if self.was_hashed() && count::is_rigid(problem) => {
+                let order = Some(self.forwards()?);
+                self.by(problem, Method::Dfs(dfs::Options { order, ..Default::default() }), "dfs")
+            }
             Some(Engine::Frontier) => self.frontier_again(),
             Some(Engine::Determinant) => self.determinant_again(),
             _ => self.search_again(),
@@ -165,18 +170,42 @@ impl Recount<'_> {
     /// The first scan from its far end. The order across the scan is kept, so that even on a
     /// symmetric board the states are ranked differently.
     fn backwards(&self) -> Result<Order> {
-        let mut order = match self.taken.order.and_then(|name| name.parse().ok()) {
-            Some(scan) => Order::by(self.problem, scan, self.control)?,
-            None => Order::cheapest(self.problem, self.control)?,
-        };
+        let mut order = self.forwards()?;
         order.cells.reverse();
         Ok(order)
     }
 
+    fn forwards(&self) -> Result<Order> {
+        match self.taken.order.and_then(|name| name.parse().ok()) {
+            Some(scan) => Order::by(self.problem, scan, self.control),
+            None => Order::cheapest(self.problem, self.control),
+        }
+    }
+
+    fn was_hashed(&self) -> bool {
+        matches!(self.taken.stats, Stats::Frontier { index_nodes: 0, .. })
+    }
+
+    /// The index of covered cells for the first scan backwards, which takes no shortcut. Only where
+    /// that is out of reach do tiles stay open again.
+    fn plain_index(&self) -> Result<Index> {
+        let Self { problem, control, .. } = *self;
+        let open = match problem.weights().is_plain() && count::has_large_tiles(problem) {
+            true => Index::open(problem, self.backwards()?, INDEX_WORK, control)?,
+            false => None,
+        };
+        let Some(open) = open else { return Index::new(problem, self.backwards()?, control) };
+        let plain =
+            Index::best_within(problem, vec![(0.0, self.backwards()?)], INDEX_WORK, control)?;
+        let most = AFFORDABLE_STATES_LOG2.exp2().max(open.states());
+        Ok(plain.filter(|plain| plain.states() <= most).unwrap_or(open))
+    }
+
     fn frontier_again(&self) -> Result<Found> {
         let Self { problem, modulus, control, .. } = *self;
-        let index = Index::new(problem, self.backwards()?, control)?;
-        let name = format!("frontier, by {} backwards", index.order().name);
+        let index = self.plain_index()?;
+        let open = if index.has_open_tiles() { ", with open tiles" } else { "" };
+        let name = format!("frontier, by {} backwards{open}", index.order().name);
         let is_exact = index.is_tileable() && index.arithmetic_for(modulus) == Arithmetic::Exact;
         if !is_exact || !problem.weights().is_plain() {
             return self.by(problem, index.into(), &name);

@@ -118,6 +118,9 @@ impl<'a> Runner<'a> {
                 Method::AreasDiffer => {}
                 _ if !problem.weights().is_plain() => self.weigh(problem, method, control)?,
                 Method::Frontier(index) => self.make_passes(index, options, control)?,
+                Method::Hashed(hashed) => {
+                    self.term().results.whole = Some(vec![Decimal(hashed.count.into())])
+                }
                 Method::Determinant(matrix) => self.eliminate(matrix, control)?,
                 Method::Dfs(search) => {
                     let search =
@@ -149,7 +152,7 @@ impl<'a> Runner<'a> {
         let division =
             divide::divide(problem, options, &method, self.current == 0, shard, control)?;
         let scan = match &method {
-            Method::Frontier(index) => Some(SavedOrder::new(index.order())),
+            Method::Frontier(index) => Some(SavedOrder::new(index)),
             _ => None,
         };
         let results = Results::default();
@@ -172,8 +175,7 @@ impl<'a> Runner<'a> {
             (None, _) => Ok(Method::AreasDiffer),
             (_, Some((scan, name))) => {
                 let misfit = || Error::input("the stored scan order does not fit the board");
-                Index::new(problem, scan.restore(name, problem).ok_or_else(misfit)?, control)
-                    .map(Method::from)
+                Ok(scan.restore(name, problem, control)?.ok_or_else(misfit)?.into())
             }
             (engine, None) => {
                 let scan = division.order().and_then(|name| name.parse().ok());

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::count::{Engine, plain_sums};
 use crate::dfs::Subtree;
+use crate::frontier::Index;
 use crate::order::{Order, Scan};
 use crate::weighted::{Outcome, Plan, Sums};
 use crate::{Control, Error, Problem, Result, spare};
@@ -87,20 +88,36 @@ pub(super) struct Results {
 pub(super) struct SavedOrder {
     cells: Vec<u32>,
     across: Vec<u32>,
+    /// Whether the states are open tiles, and not covered cells.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    open_tiles: bool,
 }
 
 impl SavedOrder {
-    pub fn new(order: &Order) -> Self {
-        Self { cells: order.cells.clone(), across: order.across.clone() }
+    pub fn new(index: &Index) -> Self {
+        let Order { cells, across, .. } = index.order().clone();
+        Self { cells, across, open_tiles: index.has_open_tiles() }
     }
 
-    /// `None` unless it passes each cell of `problem` once.
-    pub fn restore(&self, name: &'static str, problem: &Problem) -> Option<Order> {
-        let Self { cells, across } = self.clone();
+    /// Its index. `None` unless it passes each cell of `problem` once.
+    pub fn restore(
+        &self,
+        name: &'static str,
+        problem: &Problem,
+        control: &Control,
+    ) -> Result<Option<Index>> {
+        let Self { cells, across, open_tiles } = self.clone();
         let (mut sorted, len) = (cells.clone(), problem.cell_count());
         sorted.sort_unstable();
         let is_whole = across.len() == len && sorted.into_iter().eq(0..len as u32);
-        is_whole.then_some(Order { name, cells, across })
+        let order = Order { name, cells, across };
+        match (is_whole, open_tiles) {
+            (false, _) => Ok(None),
+            (_, true) => Index::open(problem, order, u64::MAX, control),
+            (_, false) => {
+                Index::new(problem, order, control)?.with_half_turn(problem, control).map(Some)
+            }
+        }
     }
 }
 

@@ -115,6 +115,7 @@ impl Engine {
         }
         match Method::choose(problem, &Default::default(), control)? {
             Method::AreasDiffer => return Ok(None),
+            Method::Hashed(_) => unreachable!("only counts are hashed"),
             Method::Frontier(index) => return Ok(Some(Self::Frontier(index))),
             Method::Determinant(matrix) => {
                 let is_plain = problem.weights().is_plain();

@@ -84,6 +84,7 @@ impl Plan {
         let classes = Classes::new(problem, control)?;
         let work = match method {
             Method::AreasDiffer => Work::Known(Sums::default()),
+            Method::Hashed(_) => unreachable!("only plain counts are hashed"),
             Method::Dfs(_) => Work::Sparse,
             Method::Frontier(index) => on_frontier(problem, index, &classes, control)?,
             Method::Determinant(matrix) => {
