@@ -137,6 +137,37 @@ impl Diagram {
         self.export(kept, &before)
     }
 
+    /// The states of `layer` whose partners are in it too. A state's partner is the state reversed,
+    /// and negated but for the variables of one of `centres`, which are set in both.
+    pub fn with_partners(&mut self, layer: &Layer, centres: &[Vec<bool>]) -> Result<Layer> {
+        let width = centres[0].len() as u32;
+        self.clear();
+        let mut partners = EMPTY;
+        for taken in centres {
+            // For each node, the partners of the ways to it, as far as they are known.
+            let mut ways = vec![EMPTY; layer.nodes.len()];
+            let mut pass = |diagram: &mut Self, mut way: Set, mut var: u32, next: Set, ways: &mut [Set]| {
+                while var < layer.nodes[next.index()].var.min(width) {
+                    way = if taken[var as usize] { EMPTY } else { diagram.node(width - 1 - var, EMPTY, way) };
+                    var += 1;
+                }
+                if next != EMPTY {
+                    ways[next.index()] = diagram.union(ways[next.index()], way);
+                }
+            };
+            pass(self, BLANK, 0, layer.root, &mut ways);
+            for (at, &Node { var, halves: [clear, set] }) in layer.nodes.iter().enumerate().skip(2).rev() {
+                let (way, negated) = (ways[at], self.node(width - 1 - var, EMPTY, ways[at]));
+                let [if_clear, if_set] = if taken[var as usize] { [EMPTY, negated] } else { [negated, way] };
+                pass(self, if_clear, var + 1, clear, &mut ways);
+                pass(self, if_set, var + 1, set, &mut ways);
+            }
+            partners = self.union(partners, ways[BLANK.index()]);
+        }
+        let partners = self.export(partners, &Vec::from_iter(0..width))?;
+        self.common(layer, &partners, width as usize)
+    }
+
     /// `layer` with `states` added.
     pub fn with_states(&mut self, layer: &Layer, states: &[State]) -> Result<Layer> {
         let Some(first) = states.first() else { return Ok(layer.clone()) };

@@ -157,17 +157,18 @@ impl<'a> Join<'a> {
             let id = layers.keep(self.whole.layer(at).clone())?;
             layers.ids.push(id);
         }
-        let mut diagram = Diagram::new(control)?;
-        let is_done = stack::with_room(half.most_variables, || {
-            diagram
-                .within(most_work, |diagram| join_layers(&half, first_join, &mut layers, diagram))
-        })?;
-        let last = &layers.distinct[layers.ids[layers.ids.len() - 1]];
         let cell = |&(_, meaning): &Variable| match meaning {
             Meaning::Covered(cell) => cell,
             _ => unreachable!("the problem has no budgets"),
         };
         let cells: Vec<CellId> = live.iter().map(cell).collect();
+let taken: Vec<Vec<bool>> = centres.iter().map(|centre| cells.iter().map(|cell| centre.contains(cell)).collect()).collect();
+        let mut diagram = Diagram::new(control)?;
+        let is_done = stack::with_room(half.most_variables, || {
+            diagram
+                .within(most_work, |diagram| join_layers(&half, first_join, &taken, &mut layers, diagram))
+        })?;
+        let last = &layers.distinct[layers.ids[layers.ids.len() - 1]];
         let Some(turn) = is_done.then(|| Turn::new(last, &cells, &centres)).flatten() else {
             return Ok(None);
         };
@@ -244,13 +245,15 @@ impl<'a> Join<'a> {
 fn join_layers(
     plan: &Plan,
     first: usize,
-    layers: &mut Layers,
+ centres: &[Vec<bool>],   layers: &mut Layers,
     diagram: &mut Diagram,
 ) -> Result<()> {
     for at in first..plan.len() {
         let image = |last: &_| diagram.image(last, plan.step(at), Direction::Forward);
         layers.extend([plan.kind(at), 0], image)?;
     }
+    let last = diagram.with_partners(&layers.distinct[layers.ids[plan.len()]], centres)?;
+    layers.ids[plan.len()] = layers.keep(last)?;
     for at in (first + 1..plan.len()).rev() {
         let [layer, next] = [at, at + 1].map(|at| &layers.distinct[layers.ids[at]]);
         layers.ids[at] = layers.keep(diagram.leading_into(layer, plan.step(at), next)?)?;

@@ -26,11 +26,10 @@ struct Meeting {
 }
 
 impl<'a> OpenDrafter<'a> {
-    /// `None` if two tiles might have the same tail at once, which one bit cannot say.
-    pub fn new(tails: Tails, order: &'a Order) -> Option<Self> {
+    /// No two tiles may have the same tail at once, which one bit could not say.
+    pub fn new(tails: Tails, order: &'a Order) -> Self {
         let sure = tails.sure_pasts().into_iter().zip(tails.sure_futures());
-        let sure: Vec<[u128; 2]> = sure.map(<[_; 2]>::from).collect();
-        (!sure[2..].contains(&[0, 0])).then_some(Self { tails, order, sure })
+        Self { sure: sure.map(<[_; 2]>::from).collect(), tails, order }
     }
 
     /// The variables that end with the step at `place`.

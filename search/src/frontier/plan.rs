@@ -10,7 +10,7 @@ use super::interner::{Id, Interner};
 use super::open::OpenDrafter;
 use super::stack;
 use super::step::{Change, Move, Step, insert_at};
-use super::tails::Tails;
+use super::tails::{Sharing, Tails};
 use crate::order::Order;
 use crate::problem::PlacementId;
 use crate::{Control, Lists, Problem, Reservation, Result};
@@ -70,8 +70,8 @@ impl Plan {
 
     /// A plan in which tiles stay open, if few enough of their tails can meet at a cell.
     pub fn open(problem: &Problem, order: Order, control: &Control) -> Result<Option<Self>> {
-        let tails = Tails::new(problem, &order, control)?;
-        let Some(drafter) = tails.and_then(|tails| OpenDrafter::new(tails, &order)) else {
+        let tails = Tails::new(problem, &order, Sharing::ByLastCell, control)?;
+        let Some(drafter) = tails.map(|tails| OpenDrafter::new(tails, &order)) else {
             return Ok(None);
         };
         let (mut plan, mut live) = (Self::empty(&order, 0, control)?, Vec::new());

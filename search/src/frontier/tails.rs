@@ -45,6 +45,14 @@ pub(super) struct Choice {
     pub take: Tail,
 }
 
+/// Which tiles with the same ways to finish have the same tail.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sharing {
+    All,
+    /// Those that took the same cell last, so that no two tiles have one tail at once.
+    ByLastCell,
+}
+
 pub(super) struct Tails {
     /// For each tail. The first two mean nothing.
     choices: Vec<Choice>,
@@ -58,7 +66,7 @@ pub(super) struct Tails {
 impl Tails {
     /// `None` if the problem has budgets, which need to know each tile, if two placements cover the
     /// same cells, or if there are too many tails.
-    pub fn new(problem: &Problem, order: &Order, control: &Control) -> Result<Option<Self>> {
+    pub fn new(problem: &Problem, order: &Order, sharing: Sharing, control: &Control) -> Result<Option<Self>> {
         if !problem.budgets().is_empty() {
             return Ok(None);
         }
@@ -69,7 +77,7 @@ impl Tails {
         let words = order.placements(problem, control)?;
         let mut words: Vec<&[u32]> = words.iter().collect();
         words.sort_unstable_by(|a, b| last_choice_first(a, b));
-        let mut automaton = Automaton::new(cells);
+        let mut automaton = Automaton::new(cells, sharing);
         for (done, word) in words.into_iter().enumerate() {
             pace(done, control)?;
             if word == automaton.word || automaton.choices.len() > most {
@@ -173,7 +181,8 @@ fn last_choice_first(a: &[u32], b: &[u32]) -> Ordering {
 /// Takes the placements in order, and makes each tail once nothing more can join it.
 struct Automaton<'a> {
     choices: Vec<Choice>,
-    known: HashMap<Choice, Tail>,
+    sharing: Sharing,
+    known: HashMap<(Choice, Option<u32>), Tail>,
     starts: Vec<Tail>,
     /// The places of the latest placement.
     word: &'a [u32],
@@ -182,8 +191,9 @@ struct Automaton<'a> {
 }
 
 impl<'a> Automaton<'a> {
-    fn new(cells: usize) -> Self {
+    fn new(cells: usize, sharing: Sharing) -> Self {
         Self {
+sharing,
             choices: vec![Choice { place: 0, skip: Tail::DEAD, take: Tail::DEAD }; 2],
             known: HashMap::default(),
             starts: vec![Tail::DEAD; cells],
@@ -208,7 +218,8 @@ impl<'a> Automaton<'a> {
             } else {
                 let (choice, next) =
                     (Choice { place, skip: self.ways[depth], take }, self.choices.len());
-                self.ways[depth] = *self.known.entry(choice).or_insert_with(|| {
+                let last = (self.sharing == Sharing::ByLastCell).then(|| self.word[depth - 1]);
+                self.ways[depth] = *self.known.entry((choice, last)).or_insert_with(|| {
                     self.choices.push(choice);
                     Tail(next as u32)
                 });

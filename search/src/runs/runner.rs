@@ -10,7 +10,7 @@ use super::term::{Decimal, Division, Results, SavedOrder, Term};
 use super::{Event, Listener, Shard, Store, divide};
 use crate::count::{self, Answer, Method, Options};
 use crate::determinant::Kasteleyn;
-use crate::frontier::{Index, Journal, Snapshot, StoredPass, Unit};
+use crate::frontier::{Journal, Snapshot, StoredPass, Unit};
 use crate::{Control, Error, Problem, Result, dfs, files};
 
 /// How often results that wait are considered for saving.

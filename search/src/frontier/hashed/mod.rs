@@ -11,7 +11,7 @@ mod piles;
 mod sweep;
 
 use self::sweep::{Progress, Sweep};
-use super::tails::Tails;
+use super::tails::{Sharing, Tails};
 use crate::order::{Growth, Order};
 use crate::{Control, Error, Problem, Result};
 
@@ -77,7 +77,7 @@ impl Contest {
         for order in orders {
             let sweep = match states {
                 States::Covered => covered::sweep(problem, &order, control)?,
-                States::Open => match Tails::new(problem, &order, control)? {
+                States::Open => match Tails::new(problem, &order, Sharing::All, control)? {
                     Some(tails) => open::sweep(tails, control)?,
                     None => None,
                 },
