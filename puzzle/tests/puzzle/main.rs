@@ -11,5 +11,6 @@ mod explain;
 mod frontier;
 mod reach;
 mod rules;
+mod shortcuts;
 mod tilings;
 mod weighted;

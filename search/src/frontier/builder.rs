@@ -18,7 +18,7 @@ impl Index {
     }
 
     /// Indexes `problem` by its open tiles, if they allow it within `most_work` operations.
-    pub(crate) fn open(
+    pub fn open(
         problem: &Problem,
         order: Order,
         most_work: u64,

@@ -146,19 +146,27 @@ impl Diagram {
         for taken in centres {
             // For each node, the partners of the ways to it, as far as they are known.
             let mut ways = vec![EMPTY; layer.nodes.len()];
-            let mut pass = |diagram: &mut Self, mut way: Set, mut var: u32, next: Set, ways: &mut [Set]| {
-                while var < layer.nodes[next.index()].var.min(width) {
-                    way = if taken[var as usize] { EMPTY } else { diagram.node(width - 1 - var, EMPTY, way) };
-                    var += 1;
-                }
-                if next != EMPTY {
-                    ways[next.index()] = diagram.union(ways[next.index()], way);
-                }
-            };
+            let pass =
+                |diagram: &mut Self, mut way: Set, mut var: u32, next: Set, ways: &mut [Set]| {
+                    while var < layer.nodes[next.index()].var.min(width) {
+                        way = if taken[var as usize] {
+                            EMPTY
+                        } else {
+                            diagram.node(width - 1 - var, EMPTY, way)
+                        };
+                        var += 1;
+                    }
+                    if next != EMPTY {
+                        ways[next.index()] = diagram.union(ways[next.index()], way);
+                    }
+                };
             pass(self, BLANK, 0, layer.root, &mut ways);
-            for (at, &Node { var, halves: [clear, set] }) in layer.nodes.iter().enumerate().skip(2).rev() {
+            for (at, &Node { var, halves: [clear, set] }) in
+                layer.nodes.iter().enumerate().skip(2).rev()
+            {
                 let (way, negated) = (ways[at], self.node(width - 1 - var, EMPTY, ways[at]));
-                let [if_clear, if_set] = if taken[var as usize] { [EMPTY, negated] } else { [negated, way] };
+                let [if_clear, if_set] =
+                    if taken[var as usize] { [EMPTY, negated] } else { [negated, way] };
                 pass(self, if_clear, var + 1, clear, &mut ways);
                 pass(self, if_set, var + 1, set, &mut ways);
             }

@@ -5,8 +5,6 @@
 //! counted from the end, and the ways to lay the others are the same numbers, turned over. See
 //! [`Turn`] for how the two are multiplied.
 
-use std::cmp::Ordering;
-
 use super::diagram::Diagram;
 use super::draft::{Draft, Meaning, Variable};
 use super::layers::Layers;
@@ -15,13 +13,13 @@ use super::step::Direction;
 use super::turn::Turn;
 use super::{Arithmetic, Index, Schedule, stack};
 use crate::problem::{CellId, Symmetry};
-use crate::{Control, Problem, Result};
+use crate::{Control, Error, Problem, Result};
 
 /// A pass of under a few milliseconds takes less than the search for a symmetry.
 const LEAST_STATES: f64 = 2e6;
 
-/// The join may take diagram operations for this share of the time that it could save.
-const WORK_A_SECOND: f64 = 2e6;
+/// The join may take so many diagram operations for each second of the whole pass: a few hundredths.
+const WORK_A_SECOND: f64 = 5e5;
 
 /// The most moves in a step of the join. It lays the tiles of several cells at once if they allow
 /// no more, since each step copies a layer that is wider than any other.
@@ -30,38 +28,50 @@ const MOST_JOIN_MOVES: usize = 160;
 /// The most ways to lay the placements that the turn maps to themselves.
 const MOST_CENTRES: usize = 64;
 
+/// The side of the board, in the order across the scan, whose crossing placements are laid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// The low ranks.
+    First,
+    /// The high ranks.
+    Last,
+}
+
 impl Index {
     /// The same index, with half a pass as well if the board allows one and it is quicker.
     pub(crate) fn with_half_turn(mut self, problem: &Problem, control: &Control) -> Result<Self> {
-        if self.states() >= LEAST_STATES.max(100.0 * problem.covers().items().len() as f64) {
-            let seconds =
-                |index: &Index| Schedule::new(index, Arithmetic::Exact, u64::MAX).seconds();
-            let whole = seconds(&self);
-            let halves = self.halves(problem, (whole * WORK_A_SECOND) as u64, control)?;
-            let quickest = halves.into_iter().min_by(|a, b| seconds(a).total_cmp(&seconds(b)));
-            self.half = quickest.filter(|half| seconds(half) < whole).map(Box::new);
+        if self.states() < LEAST_STATES.max(100.0 * problem.covers().items().len() as f64) {
+            return Ok(self);
+        }
+        let seconds = |index: &Index| Schedule::over(index, Arithmetic::Exact, u64::MAX).seconds();
+        let mut quickest = seconds(&self);
+        let work = (quickest * WORK_A_SECOND) as u64;
+        for side in [Side::Last, Side::First] {
+            match self.half(problem, side, work, control) {
+                Ok(Some(half)) if seconds(&half) < quickest => {
+                    (quickest, self.half) = (seconds(&half), Some(Box::new(half)));
+                }
+                Ok(_) | Err(Error::Memory { .. }) => {}
+                Err(error) => return Err(error),
+            }
         }
         Ok(self)
     }
 
-    /// An index for the join on each side of the board, unless it takes more than `most_work`.
-    pub(super) fn halves(
+    /// The index of half a pass, if the board allows one within `most_work` operations.
+    pub fn half(
         &self,
         problem: &Problem,
+        side: Side,
         most_work: u64,
         control: &Control,
-    ) -> Result<Vec<Self>> {
+    ) -> Result<Option<Self>> {
         let _memory = control.reserve(problem.bytes())?;
         let is_plain = problem.budgets().is_empty() && !self.plan.is_open && self.is_tileable();
-        let Some(turn) = is_plain.then(|| half_turn(problem, self)).flatten() else {
-            return Ok(Vec::new());
-        };
-        let mut halves = Vec::new();
-        for side in [Ordering::Greater, Ordering::Less] {
-            let join = Join::new(problem, self, &turn, side);
-            halves.extend(join.index(most_work, control)?);
+        match (is_plain && problem.cell_count() > 0).then(|| half_turn(problem, self)).flatten() {
+            Some(turn) => Join::new(problem, self, &turn, side).index(most_work, control),
+            None => Ok(None),
         }
-        Ok(halves)
     }
 }
 
@@ -87,6 +97,7 @@ fn half_turn(problem: &Problem, index: &Index) -> Option<Symmetry> {
 struct Join<'a> {
     problem: &'a Problem,
     whole: &'a Index,
+    side: Side,
     /// The place where the second half of the scan starts.
     middle: u32,
     /// The placements to lay.
@@ -100,7 +111,7 @@ struct Join<'a> {
 }
 
 impl<'a> Join<'a> {
-    fn new(problem: &'a Problem, whole: &'a Index, turn: &Symmetry, side: Ordering) -> Self {
+    fn new(problem: &'a Problem, whole: &'a Index, turn: &Symmetry, side: Side) -> Self {
         let (across, positions) = (&whole.order().across, whole.order().positions());
         let (len, covers) = (problem.cell_count(), problem.covers());
         let middle = len.div_ceil(2) as u32;
@@ -120,7 +131,7 @@ impl<'a> Join<'a> {
             } else if is_late(cells) {
                 marks = Some(&mut is_ours);
             } else if !is_late(&covers[image as usize])
-                && centre(placement).cmp(&centre(image)) == side
+                && (centre(placement) > centre(image)) == (side == Side::Last)
             {
                 crossing.push(cells);
                 marks = Some(&mut is_ours);
@@ -138,10 +149,10 @@ impl<'a> Join<'a> {
         let joins = |&cell: &usize| positions[cell] < middle && (is_ours[cell] || is_shared[cell]);
         let mut cells: Vec<CellId> = (0..len).filter(joins).map(|cell| cell as CellId).collect();
         cells.sort_by_key(|&cell| across[cell as usize]);
-        if side == Ordering::Greater {
+        if side == Side::Last {
             cells.reverse();
         }
-        Self { problem, whole, middle, crossing, central, is_shared, cells }
+        Self { problem, whole, side, middle, crossing, central, is_shared, cells }
     }
 
     fn index(&self, most_work: u64, control: &Control) -> Result<Option<Index>> {
@@ -162,14 +173,19 @@ impl<'a> Join<'a> {
             _ => unreachable!("the problem has no budgets"),
         };
         let cells: Vec<CellId> = live.iter().map(cell).collect();
-let taken: Vec<Vec<bool>> = centres.iter().map(|centre| cells.iter().map(|cell| centre.contains(cell)).collect()).collect();
+        let taken: Vec<Vec<bool>> = centres
+            .iter()
+            .map(|centre| cells.iter().map(|cell| centre.contains(cell)).collect())
+            .collect();
         let mut diagram = Diagram::new(control)?;
         let is_done = stack::with_room(half.most_variables, || {
-            diagram
-                .within(most_work, |diagram| join_layers(&half, first_join, &taken, &mut layers, diagram))
+            diagram.within(most_work, |diagram| {
+                join_layers(&half, first_join, &taken, &mut layers, diagram)
+            })
         })?;
         let last = &layers.distinct[layers.ids[layers.ids.len() - 1]];
-        let Some(turn) = is_done.then(|| Turn::new(last, &cells, &centres)).flatten() else {
+        let Some(turn) = is_done.then(|| Turn::new(self.side, last, &cells, &centres)).flatten()
+        else {
             return Ok(None);
         };
         let mut index = Index::assemble(half, layers, Vec::new(), control)?;
@@ -245,7 +261,8 @@ let taken: Vec<Vec<bool>> = centres.iter().map(|centre| cells.iter().map(|cell| 
 fn join_layers(
     plan: &Plan,
     first: usize,
- centres: &[Vec<bool>],   layers: &mut Layers,
+    centres: &[Vec<bool>],
+    layers: &mut Layers,
     diagram: &mut Diagram,
 ) -> Result<()> {
     for at in first..plan.len() {

@@ -67,11 +67,6 @@ impl Index {
         &self.plan.order
     }
 
-    /// Whether its states are open tiles. Its moves are then no placements, so it can only count.
-    pub fn has_open_tiles(&self) -> bool {
-        self.plan.is_open
-    }
-
     /// Whether there is any tiling.
     pub fn is_tileable(&self) -> bool {
         self.sizes[0] > 0.0

@@ -66,7 +66,12 @@ pub(super) struct Tails {
 impl Tails {
     /// `None` if the problem has budgets, which need to know each tile, if two placements cover the
     /// same cells, or if there are too many tails.
-    pub fn new(problem: &Problem, order: &Order, sharing: Sharing, control: &Control) -> Result<Option<Self>> {
+    pub fn new(
+        problem: &Problem,
+        order: &Order,
+        sharing: Sharing,
+        control: &Control,
+    ) -> Result<Option<Self>> {
         if !problem.budgets().is_empty() {
             return Ok(None);
         }
@@ -193,7 +198,7 @@ struct Automaton<'a> {
 impl<'a> Automaton<'a> {
     fn new(cells: usize, sharing: Sharing) -> Self {
         Self {
-sharing,
+            sharing,
             choices: vec![Choice { place: 0, skip: Tail::DEAD, take: Tail::DEAD }; 2],
             known: HashMap::default(),
             starts: vec![Tail::DEAD; cells],

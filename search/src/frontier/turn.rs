@@ -11,6 +11,7 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 
 use super::counts::Counts;
+use super::half::Side;
 use super::layer::{EMPTY, Layer, Set};
 use super::products::Products;
 use crate::problem::CellId;
@@ -27,6 +28,7 @@ const ROW_BYTES: f64 = 100.0;
 const ENTRY_BYTES: f64 = 40.0;
 
 pub(super) struct Turn {
+    pub side: Side,
     variables: u32,
     /// The cells of each way to lay the central placements, which both halves must leave free.
     centres: Vec<Half>,
@@ -42,7 +44,12 @@ type Pairing = (usize, usize);
 
 impl Turn {
     /// For a last layer whose variables are `cells`. `None` if there are too many.
-    pub fn new(layer: &Layer, cells: &[CellId], centres: &[Vec<CellId>]) -> Option<Self> {
+    pub fn new(
+        side: Side,
+        layer: &Layer,
+        cells: &[CellId],
+        centres: &[Vec<CellId>],
+    ) -> Option<Self> {
         let (variables, first) = (cells.len() as u32, &cells[..cells.len().div_ceil(2)]);
         if first.len() >= Half::BITS as usize {
             return None;
@@ -60,7 +67,7 @@ impl Turn {
                 bytes += ROW_BYTES * paths[at] + ENTRY_BYTES * lens[at] as f64;
             }
         }
-        Some(Self { variables, centres: centres.iter().map(bits).collect(), bytes })
+        Some(Self { side, variables, centres: centres.iter().map(bits).collect(), bytes })
     }
 
     /// The count of the whole board, from the `counts` of the last layer.

@@ -26,17 +26,33 @@ pub(super) fn log2_states(
 pub(crate) struct Growth(Vec<f64>);
 
 impl Growth {
-    pub fn new(problem: &Problem, order: &Order, control: &Control) -> Result<Self> {
+    /// For states that are the covered cells ahead.
+    pub fn of_covered(problem: &Problem, order: &Order, control: &Control) -> Result<Self> {
         let mut all = vec![0.0];
         layer_bits(problem, order, false, control, &mut |bits| all.push(bits))?;
         Ok(Self(all))
     }
 
+    /// For states that tell what lies behind: a bit for each passed cell with a neighbour ahead.
+    pub fn of_boundary(problem: &Problem, order: &Order) -> Self {
+        let (positions, mut changes) = (order.positions(), vec![0.0; order.cells.len() + 1]);
+        for (beside, &place) in problem.neighbours().iter().zip(&positions) {
+            let last = beside.iter().map(|&other| positions[other as usize]).fold(place, u32::max);
+            changes[place as usize + 1] += 1.0;
+            changes[last as usize + 1] -= 1.0;
+        }
+        let running = |bits: &mut f64, change| {
+            *bits += change;
+            Some(*bits)
+        };
+        Self(changes.into_iter().scan(0.0, running).collect())
+    }
+
     /// The states in all layers, given that the first few `layers` have so many `states`.
     pub fn extrapolate(&self, layers: usize, states: f64) -> f64 {
         let sum = |factor: f64, bits: &[f64]| bits.iter().map(|bits| (factor * bits).exp2()).sum();
-        let (mut low, mut high) = (0.0, 2.0);
-        for _ in 0..12 {
+        let (mut low, mut high) = (0.0, 8.0);
+        for _ in 0..14 {
             let factor = (low + high) / 2.0;
             *(if states < sum(factor, &self.0[..layers]) { &mut high } else { &mut low }) = factor;
         }

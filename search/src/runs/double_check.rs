@@ -204,7 +204,7 @@ impl Recount<'_> {
     fn frontier_again(&self) -> Result<Found> {
         let Self { problem, modulus, control, .. } = *self;
         let index = self.plain_index()?;
-        let open = if index.has_open_tiles() { ", with open tiles" } else { "" };
+        let open = if index.shortcut().is_some() { ", with open tiles" } else { "" };
         let name = format!("frontier, by {} backwards{open}", index.order().name);
         let is_exact = index.is_tileable() && index.arithmetic_for(modulus) == Arithmetic::Exact;
         if !is_exact || !problem.weights().is_plain() {

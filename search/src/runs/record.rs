@@ -68,14 +68,16 @@ impl Question {
 }
 
 /// The newest version of checkpoints and parts.
-pub(super) const VERSION: u64 = 2;
+pub(super) const VERSION: u64 = 3;
 
 impl Record {
-    /// The oldest version that can hold it: 2 brought weighted sums.
+    /// The oldest version that can hold it: 2 brought weighted sums, and 3 shortcuts.
     pub fn version(&self) -> u64 {
         let is_weighted =
             self.terms.iter().any(|term| matches!(term.division, Division::Weighted { .. }));
-        if is_weighted || self.question.legend.is_some() || self.question.has_fractions {
+        if self.terms.iter().flat_map(|term| &term.scan).any(|scan| scan.shortcut.is_some()) {
+            3
+        } else if is_weighted || self.question.legend.is_some() || self.question.has_fractions {
             2
         } else {
             1

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::count::{Engine, plain_sums};
 use crate::dfs::Subtree;
-use crate::frontier::Index;
+use crate::frontier::{Index, Shortcut};
 use crate::order::{Order, Scan};
 use crate::weighted::{Outcome, Plan, Sums};
 use crate::{Control, Error, Problem, Result, spare};
@@ -88,15 +88,14 @@ pub(super) struct Results {
 pub(super) struct SavedOrder {
     cells: Vec<u32>,
     across: Vec<u32>,
-    /// Whether the states are open tiles, and not covered cells.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    open_tiles: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shortcut: Option<Shortcut>,
 }
 
 impl SavedOrder {
     pub fn new(index: &Index) -> Self {
         let Order { cells, across, .. } = index.order().clone();
-        Self { cells, across, open_tiles: index.has_open_tiles() }
+        Self { cells, across, shortcut: index.shortcut() }
     }
 
     /// Its index. `None` unless it passes each cell of `problem` once.
@@ -106,18 +105,12 @@ impl SavedOrder {
         problem: &Problem,
         control: &Control,
     ) -> Result<Option<Index>> {
-        let Self { cells, across, open_tiles } = self.clone();
+        let Self { cells, across, shortcut } = self.clone();
         let (mut sorted, len) = (cells.clone(), problem.cell_count());
         sorted.sort_unstable();
         let is_whole = across.len() == len && sorted.into_iter().eq(0..len as u32);
         let order = Order { name, cells, across };
-        match (is_whole, open_tiles) {
-            (false, _) => Ok(None),
-            (_, true) => Index::open(problem, order, u64::MAX, control),
-            (_, false) => {
-                Index::new(problem, order, control)?.with_half_turn(problem, control).map(Some)
-            }
-        }
+        if is_whole { Index::with_shortcut(problem, order, shortcut, control) } else { Ok(None) }
     }
 }
 

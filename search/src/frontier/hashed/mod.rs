@@ -83,7 +83,10 @@ impl Contest {
                 },
             };
             if let Some(sweep) = sweep {
-                let growth = Growth::new(problem, &order, control)?;
+                let growth = match states {
+                    States::Covered => Growth::of_covered(problem, &order, control)?,
+                    States::Open => Growth::of_boundary(problem, &order),
+                };
                 entrants.push(Entrant { order: order.name, sweep, growth, forecast: 0.0 });
             }
         }
