@@ -91,7 +91,9 @@ class Result(Drawable):
 
     def _captioned(self, words: str) -> dict[str, str]:
         """For a notebook: the words, and under them the figure."""
-        markup = f'<pre style="white-space: pre-wrap">{html.escape(words)}</pre>'
+        # Jupyter's own style would misalign tables, and break lines inside words.
+        style = "font-family: monospace; white-space: pre-wrap; word-break: normal"
+        markup = f'<pre style="{style}">{html.escape(words)}</pre>'
         if figure := self._repr_svg_():
             # Notebooks that are not trusted drop inline SVG, but keep an image.
             encoded = base64.b64encode(figure.encode()).decode()

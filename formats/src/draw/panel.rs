@@ -179,7 +179,9 @@ impl Panel<'_> {
 
     /// Texts centred on points, in a font at which the longest fits in `room` cell widths.
     fn texts(&self, texts: &[(Point, String)], room: f32) -> Group {
-        let longest = texts.iter().map(|(_, text)| text.chars().count()).max().unwrap_or(1);
+        // In digits: a point is narrow, and a per cent sign wide.
+        let width = |text: &str| text.replace('.', "").replace('%', "00").chars().count();
+        let longest = texts.iter().map(|(_, text)| width(text)).max().unwrap_or(1);
         let font = self.unit as f32 * room * (1.4 / longest as f32).min(0.45);
         let font = ((2.0 * font).round() / 2.0).max(0.5);
         let mut group = Group::new().set("font-size", font);
