@@ -6,6 +6,7 @@ mod covers;
 mod docs;
 mod explain;
 mod inputs;
+mod large;
 mod library;
 mod limits;
 mod pfaffians;

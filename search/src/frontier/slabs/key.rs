@@ -41,8 +41,8 @@ type Paths = Vec<(Set, f64)>;
 
 /// A layer, with the number of states under each node.
 pub(super) struct Measured<'a> {
-    layer: &'a Layer,
-    lens: Vec<usize>,
+    pub layer: &'a Layer,
+    pub lens: Vec<usize>,
 }
 
 impl<'a> Measured<'a> {
@@ -181,23 +181,8 @@ impl Key {
         sizes
     }
 
-    /// Calls `visit` with the slab and the length of each run of states, in the order of the ranks.
-    pub fn for_each_run(&self, layer: &Measured, mut visit: impl FnMut(usize, usize)) {
-        // All paths to a node divide its states in the same way.
-        let mut known: Vec<Option<Vec<(usize, usize)>>> = vec![None; layer.lens.len()];
-        let mut stack = vec![layer.layer.root];
-        while let Some(set) = stack.pop() {
-            let Node { var, halves: [clear, with] } = layer.layer.nodes[set.index()];
-            if var < self.start {
-                stack.extend([with, clear]);
-            } else {
-                let runs = known[set.index()].get_or_insert_with(|| self.runs(layer, set));
-                runs.iter().for_each(|&(slab, len)| visit(slab, len));
-            }
-        }
-    }
-
-    fn runs(&self, layer: &Measured, set: Set) -> Vec<(usize, usize)> {
+    /// The slab and the length of each run of the states of `set`, a node that is not before the window.
+    pub fn runs(&self, layer: &Measured, set: Set) -> Vec<(usize, usize)> {
         let mut runs: Vec<(usize, usize)> = Vec::new();
         let mut stack = vec![(self.root(), set, self.start)];
         while let Some((branch, set, var)) = stack.pop() {

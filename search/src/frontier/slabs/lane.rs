@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bins::{Bin, Pages};
 use super::key::{Key, Measured};
+use super::shuffle;
 use crate::frontier::Arithmetic;
 use crate::frontier::blocks::{BLOCK_BYTES, FusedSteps, Halt, fusable};
 use crate::frontier::buffer::Buffer;
@@ -35,6 +36,9 @@ impl Parcel {
         self.pieces.iter().map(|piece| piece.1).sum()
     }
 }
+
+/// For each rank, its parcel and where that lies in the spare array.
+pub(super) type Parcels = Vec<(Parcel, Range<usize>)>;
 
 /// Two arrays, each of which holds any slab.
 pub(super) struct Lane {
@@ -69,21 +73,17 @@ impl Lane {
     }
 
     fn interleave<W: Word>(&mut self, bin: &Bin, layer: &Measured, sources: &Key, shift: u64) {
-        let (mut unread, mut rest) = (vec![&[][..]; sources.slabs], self.spare.words_mut::<u8>());
+        let (mut pieces, mut rest) = (vec![&[][..]; sources.slabs], self.spare.words_mut::<W>());
         for piece in &bin.pieces {
-            let bytes = rest.split_off_mut(..piece.bytes).expect("the array holds any slab");
+            let words =
+                rest.split_off_mut(..piece.bytes / size_of::<W>()).expect("it holds any slab");
             if piece.shift < shift {
-                // By then every word but 0 has been rounded up to 1.
-                let bits = (shift - piece.shift).min(63) as u32;
-                Finish::Shrink(bits).apply::<W>(bytemuck::cast_slice_mut(bytes), 1);
+                // By 63 bits every word but 0 has been rounded up to 1.
+                Finish::Shrink((shift - piece.shift).min(63) as u32).apply(words, 1);
             }
-            unread[piece.source] = bytes;
+            pieces[piece.source] = words;
         }
-        let mut unwritten = self.counts.buffer.words_mut::<u8>();
-        sources.for_each_run(layer, |source, len| {
-            copy_run(&mut unread[source], &mut unwritten, len * size_of::<W>());
-        });
-        assert!(unread.iter().all(|bytes| bytes.is_empty()), "a piece misfits its slab");
+        shuffle::gather(layer, sources, self.counts.buffer.words_mut(), &mut pieces);
         let peak = Peak::of(&self.counts.buffer.words::<W>()[..layer.len()], 1);
         (self.counts.len, self.counts.peak, self.counts.shift) = (layer.len(), peak, shift);
     }
@@ -139,44 +139,34 @@ impl Lane {
     }
 
     /// Cuts the counts of slab `source`, whose states are `layer`, into a piece for each slab of
-    /// `next`. For each rank, gives its parcel and where that lies in the spare array.
-    pub fn scatter(
+    /// `next`.
+    pub fn scatter(&mut self, source: usize, layer: &Layer, next: &Key, ranks: usize) -> Parcels {
+        match self.counts.format.word_bytes {
+            4 => self.deal::<u32>(source, &Measured::new(layer), next, ranks),
+            _ => self.deal::<u64>(source, &Measured::new(layer), next, ranks),
+        }
+    }
+
+    fn deal<W: Word>(
         &mut self,
         source: usize,
-        layer: &Layer,
+        layer: &Measured,
         next: &Key,
         ranks: usize,
-    ) -> Vec<(Parcel, Range<usize>)> {
-        let (layer, word) = (Measured::new(layer), self.counts.format.word_bytes);
-        let (sizes, mut rest) = (next.sizes(&layer), self.spare.words_mut::<u8>());
-        let mut unwritten: Vec<&mut [u8]> = sizes.iter().map(|_| &mut [][..]).collect();
+    ) -> Parcels {
+        let (sizes, mut rest) = (next.sizes(layer), self.spare.words_mut::<W>());
+        let mut places: Vec<&mut [W]> = sizes.iter().map(|_| &mut [][..]).collect();
         let (mut parcels, mut start) = (Vec::new(), 0);
         for rank in 0..ranks {
-            let slabs = (rank..next.slabs).step_by(ranks).filter(|&slab| sizes[slab] > 0);
-            let pieces: Vec<_> = slabs.map(|slab| (slab, sizes[slab] * word)).collect();
-            for &(slab, bytes) in &pieces {
-                unwritten[slab] = rest.split_off_mut(..bytes).expect("the array holds any slab");
+            let mut parcel = Parcel { source, shift: self.counts.shift, pieces: Vec::new() };
+            for slab in (rank..next.slabs).step_by(ranks).filter(|&slab| sizes[slab] > 0) {
+                places[slab] = rest.split_off_mut(..sizes[slab]).expect("it holds any slab");
+                parcel.pieces.push((slab, size_of_val(places[slab])));
             }
-            let parcel = Parcel { source, shift: self.counts.shift, pieces };
             let end = start + parcel.bytes();
             parcels.push((parcel, std::mem::replace(&mut start, end)..end));
         }
-        let mut unread = self.counts.bytes();
-        next.for_each_run(&layer, |slab, len| {
-            copy_run(&mut unread, &mut unwritten[slab], len * word)
-        });
+        shuffle::scatter(layer, next, self.counts.buffer.words(), &mut places);
         parcels
     }
-}
-
-/// Moves `len` bytes from the start of `from` to that of `to`, and steps both past them. It may
-/// write further into `to`, since a copy of a fixed length is several times quicker for short runs.
-#[inline(always)]
-fn copy_run(from: &mut &[u8], to: &mut &mut [u8], len: usize) {
-    const SHORT: usize = 64;
-    match (from.first_chunk::<SHORT>(), to.first_chunk_mut::<SHORT>()) {
-        (Some(from), Some(to)) if len <= SHORT => *to = *from,
-        _ => to[..len].copy_from_slice(&from[..len]),
-    }
-    (*from, *to) = (&from[len..], &mut std::mem::take(to)[len..]);
 }

@@ -115,6 +115,8 @@ impl Layout {
                 // Even slabs are the best case, and need no planning.
                 let mut needed = share * (2.0 / rounds as f64 + f64::from(!is_on_disk))
                     + BYTES_A_NODE * (nodes * room.lanes()) as f64;
+                // On disk more slabs cost little, and leave a margin for what is only estimated.
+                needed = needed.max(4.0 * share / rounds as f64);
                 if needed <= room.available as f64 {
                     let layout = Self::new(index, first, format, room, rounds, nodes, control)?;
                     let layout = Self { is_on_disk, ..layout };

@@ -17,6 +17,7 @@ mod key;
 mod lane;
 mod layout;
 mod pass;
+mod shuffle;
 mod stretch;
 #[cfg(test)]
 mod tests;

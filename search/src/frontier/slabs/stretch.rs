@@ -21,6 +21,7 @@ const MOST_STEPS: usize = 32;
 const COARSEST: f64 = 0.5;
 
 /// Copying a run takes as long as taking this many states through a bin, as timed on pentominoes.
+/// The shortest runs are flattened, and then cost about as much again as the bin.
 const STATES_A_RUN: f64 = 4.0;
 
 /// Neighbouring variables that some steps in a row leave alone.
@@ -83,7 +84,7 @@ impl Stretch {
             control.check()?;
             for (runs, stretch) in planner.stretches_from(from) {
                 let cost = |layer: usize| {
-                    index.sizes()[layer] + STATES_A_RUN * runs.min(index.sizes()[layer])
+                    index.sizes()[layer] + (STATES_A_RUN * runs).min(index.sizes()[layer])
                 };
                 let (to, total) =
                     (stretch.last(), best[from].0 + cost(from) + cost(stretch.last()));

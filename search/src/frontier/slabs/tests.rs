@@ -10,6 +10,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::bins::{Pages, Paging};
 use super::key::{Key, Measured};
 use super::{Layout, Room, SlabPass, serve};
 use crate::count::{self, Engine, Options};
@@ -139,6 +140,13 @@ fn a_damaged_or_failing_disk_stops_every_rank_and_gives_no_count() {
 }
 
 #[test]
+fn a_folder_with_too_little_room_is_refused_with_the_size_needed() {
+    let (folder, paging) = (tempfile::tempdir().unwrap(), Paging::for_slabs_of(1 << 20));
+    let refusal = Pages::on_disk(paging, folder.path(), 3 << 60, &control()).err().unwrap();
+    assert!(refusal.to_string().starts_with("this needs 3.0 EiB in the scratch folder"));
+}
+
+#[test]
 fn a_rank_that_refuses_ends_the_count_with_its_reason() {
     let (folder, index) = (tempfile::tempdir().unwrap(), index("8x8", "domino", Scan::Rows));
     let failure = |second: Control| {
@@ -197,8 +205,7 @@ fn slabs_and_their_runs_may_have_more_than_2_to_the_32_states() {
     let (old, new) = (index.layer(step), index.layer(step + 1));
     let key = Key::balanced(&Measured::new(old), 0..8, 4);
     assert_eq!(key.sizes(&Measured::new(old)), [1 << 34; 4]);
-    let mut runs = Vec::new();
-    key.for_each_run(&Measured::new(old), |slab, len| runs.push((slab, len)));
+    let runs = key.runs(&Measured::new(old), old.root);
     assert_eq!(runs, [0, 1, 2, 3].map(|slab| (slab, 1 << 34)));
     let ([old, new], step) =
         ([old, new].map(|layer| key.restrict(layer, 0, 3)), index.plan.step(step));

@@ -2,7 +2,6 @@
 //!
 //! No rank leaves an order early. One that fails says so when the ranks next agree, and then all stop.
 
-use std::ops::Range;
 use std::sync::Mutex;
 
 use rayon::prelude::*;
@@ -10,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bins::{Bin, Pages, Paging, Piece};
 use super::key::Key;
-use super::lane::{Lane, Parcel};
+use super::lane::{Lane, Parcel, Parcels};
 use super::layout::Room;
 use crate::frontier::Arithmetic;
 use crate::frontier::counts::Format;
@@ -229,7 +228,7 @@ impl Worker {
     }
 
     /// Takes every parcel even after a failure, so that no sender is left waiting.
-    fn exchange(&mut self, parcels: Vec<Vec<(Parcel, Range<usize>)>>) -> Result<()> {
+    fn exchange(&mut self, parcels: Vec<Parcels>) -> Result<()> {
         let mut outcome = Ok(());
         for (lane, parcels) in self.lanes.iter_mut().zip(parcels) {
             for (to, from) in self.ranks.turns() {
@@ -264,11 +263,7 @@ struct Job<'a> {
 
 impl Job<'_> {
     /// Takes a slab, if there is one, to the next cut. The parcel for this rank is unpacked at once.
-    fn run(
-        &self,
-        lane: &mut Lane,
-        slab: Option<(usize, Bin)>,
-    ) -> Result<Vec<(Parcel, Range<usize>)>> {
+    fn run(&self, lane: &mut Lane, slab: Option<(usize, Bin)>) -> Result<Parcels> {
         let Self { cut, leg, store, control, .. } = *self;
         let Some((slab, bin)) = slab.filter(|slab| slab.0 < cut.key.slabs) else {
             return Ok(Vec::new());
