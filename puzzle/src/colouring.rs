@@ -6,23 +6,30 @@ use tilecount_search::problem::{Colouring, Hints};
 use tilecount_search::{Control, Error, Result};
 
 use crate::Puzzle;
+use crate::explain::{Evidence, ExplainOptions, Method, explain};
 use crate::hints::Positions;
 
 /// The longest period that is tried. Each costs a pass over the placements, and the known proofs
 /// for tiles of up to eight cells need no more.
 const LONGEST_PERIOD: i32 = 8;
 
+const EXPLAIN: &str = "explain";
+
 /// For each expression in a cell's row `r`, column `c` and layer `l`, the colour of every cell.
+/// The word `explain` stands for the weights that refute the board, or zeros if none are found.
 pub fn evaluate(
     puzzle: &Puzzle,
     expressions: &[String],
     control: &Control,
 ) -> Result<Vec<Vec<i64>>> {
-    if puzzle.geometry().is_none() && !expressions.is_empty() {
+    if puzzle.geometry().is_none() && expressions.iter().any(|text| text != EXPLAIN) {
         return Err(Error::input("--colouring needs a board whose cells have rows and columns"));
     }
-    let _memory = control.reserve((8 * expressions.len() * puzzle.cells().len()) as u64)?;
+    let _memory = control.reserve((8 * expressions.len() * puzzle.cell_count()) as u64)?;
     let colours = |text: &String| {
+        if text == EXPLAIN {
+            return refuting_weights(puzzle, control);
+        }
         let named = |error| Error::input(format!("--colouring: {error}"));
         let expression = Expression::parse(text, &["r", "c", "l"]).map_err(named)?;
         let colour = |(index, cell): (usize, &Cell)| {
@@ -34,6 +41,14 @@ pub fn evaluate(
         puzzle.cells().iter().enumerate().map(colour).collect()
     };
     expressions.iter().map(colours).collect()
+}
+
+fn refuting_weights(puzzle: &Puzzle, control: &Control) -> Result<Vec<i64>> {
+    let options = ExplainOptions { method: Some(Method::Weights), ..Default::default() };
+    Ok(match explain(puzzle, &options, control)?.evidence {
+        Some(Evidence::Weights(weights)) => weights,
+        _ => vec![0; puzzle.cell_count()],
+    })
 }
 
 /// The usual colourings for tiles of up to `largest` cells.

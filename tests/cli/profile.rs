@@ -93,3 +93,9 @@ fn a_colouring_reaches_the_strategies_with_the_parity_rule() {
     run("profile 4x4 --colouring 'r +'").fails(2, "--colouring");
     run("profile 4x4 --repeat 0").fails(2, "--repeat");
 }
+
+#[test]
+fn a_profile_refuses_what_would_change_its_count() {
+    run("profile 4x4 --weight domino@horizontal=2").fails(2, "--weight");
+    run("profile 4x4 --tiles domino,monomino --most domino").fails(2, "--most");
+}

@@ -66,6 +66,13 @@ impl Profile {
         timeout: Option<Duration>,
         control: &Control,
     ) -> Result<Self> {
+        let weights = puzzle.weights();
+        if weights.factors.is_some() || weights.objective.is_some() {
+            return Err(Error::input(
+                "a profile counts all tilings once each, so it takes no --weight, --weights, --most \
+                 or --fewest",
+            ));
+        }
         // A tally would only tell apart states that have the same tilings.
         let problem = &*puzzle.with_tally_as_statistic();
         let limited = || {

@@ -41,18 +41,19 @@ impl Job for Audit<'_> {
         let mut seen = HashSet::<(State<C, U>, Option<usize>)>::new();
         let (mut scratch, mut memory) = (Scratch::default(), control.reserve(0)?);
         for root in self.roots {
-            let first = space.root(layout, &root.placements, &mut scratch.cuts);
-            // Each state comes with its level, and with the depth of the cut above it.
-            let mut pending = Vec::from_iter(first.map(|state| (state, 0, None)));
+            let first = space.root(layout, &root.placements, &mut scratch.notes);
+            // Each node comes with the depth of the cut above it.
+            let mut pending = Vec::from_iter(first.map(|node| (node, None)));
             let mut path = root.placements.clone();
-            while let Some((state, level, mut cut_at)) = pending.pop() {
+            while let Some((node, mut cut_at)) = pending.pop() {
                 control.check()?;
-                let depth = root.placements.len() + level;
-                if level > 0 {
+                let (state, depth) = (&node.state, node.depth as usize);
+                let is_root = depth == root.placements.len();
+                if !is_root {
                     path.truncate(depth - 1);
                     path.push(state.note);
                 }
-                if space.is_complete(&state) {
+                if space.is_complete(state) {
                     let Some(cut_at) = cut_at else { continue };
                     let completion = path.split_off(cut_at);
                     return Ok(Some(WrongCut { placed: path, completion }));
@@ -64,11 +65,11 @@ impl Job for Audit<'_> {
                 if !seen.insert(key) {
                     continue;
                 }
-                if cut_at.is_none() && self.rule.cuts(&View::new(layout, &state, depth))? {
+                if cut_at.is_none() && self.rule.cuts(&View::new(layout, &node))? {
                     cut_at = Some(depth);
                 }
-                space.expand(&state, level, &mut scratch);
-                pending.extend(scratch.children.drain(..).map(|child| (child, level + 1, cut_at)));
+                space.expand(&node, is_root, &mut scratch);
+                pending.extend(scratch.children.drain(..).map(|child| (child, cut_at)));
             }
         }
         Ok(None)

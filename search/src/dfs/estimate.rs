@@ -14,8 +14,8 @@ use tilecount_bitboard::bits::Bits;
 
 use super::Subtree;
 use super::layout::Layout;
-use super::space::{Scratch, Space};
-use super::state::State;
+use super::space::{STEP, Scratch, Space};
+use super::state::Node;
 use super::width::Job;
 use crate::{Control, Result};
 
@@ -55,8 +55,8 @@ impl Job for Sample<'_> {
             problem.cell_count() * problem.covers().len() / problem.covers().items().len().max(1);
         let width = (self.effort / depth.max(1)).max(16);
         let mut scratch = Scratch::default();
-        let root = |root: &Subtree| space.root(layout, &root.placements, &mut scratch.cuts);
-        let mut beam: Vec<State<C, U>> = self.roots.iter().filter_map(root).collect();
+        let root = |root: &Subtree| space.root(layout, &root.placements, &mut scratch.notes);
+        let mut beam: Vec<Node<C, U>> = self.roots.iter().filter_map(root).collect();
         let mut is_exhaustive = true;
         // By the low and by the high guess: the nodes and steps so far, and how many states one in the beam
         // stands for.
@@ -65,17 +65,17 @@ impl Job for Sample<'_> {
         while !beam.is_empty() {
             control.check()?;
             let (mut visited, mut cost) = (0.0, 0.0);
-            for state in beam.drain(..) {
-                let is_complete = space.is_complete(&state);
+            for node in beam.drain(..) {
+                let is_complete = space.is_complete(&node.state);
                 let effort =
-                    if is_complete { Some(0.0) } else { space.expand(&state, 0, &mut scratch) };
+                    if is_complete { Some(0) } else { space.expand(&node, true, &mut scratch) };
                 visited += f64::from(effort.is_some());
-                cost += f64::from(effort.unwrap_or(1.0));
+                cost += f64::from(effort.unwrap_or(STEP)) / f64::from(STEP);
             }
             nodes = [0, 1].map(|guess| nodes[guess] + visited * scales[guess]);
             steps = [0, 1].map(|guess| steps[guess] + cost * scales[guess]);
             let hashes: Vec<u64> =
-                scratch.children.iter().map(|child| hasher.hash_one(child)).collect();
+                scratch.children.iter().map(|child| hasher.hash_one(&child.state)).collect();
             let (mut distinct, low) = distinct_states(&hashes, self.merge, scales[0]);
             let variety =
                 if self.merge { entropy(&scratch.children).exp2() } else { f64::INFINITY };
@@ -105,15 +105,15 @@ fn distinct_states(hashes: &[u64], merge: bool, scale: f64) -> (Vec<usize>, f64)
 }
 
 /// The sum of the entropies of the states' bits, each taken alone.
-fn entropy<C: Bits, U: Bits>(states: &[State<C, U>]) -> f64 {
-    let Some(first) = states.first() else { return 0.0 };
+fn entropy<C: Bits, U: Bits>(nodes: &[Node<C, U>]) -> f64 {
+    let Some(Node { state: first, .. }) = nodes.first() else { return 0.0 };
     let cells = first.cells.capacity();
     let mut ones = vec![0u32; cells + first.used.capacity()];
-    for state in states {
+    for Node { state, .. } in nodes {
         state.cells.iter().for_each(|bit| ones[bit] += 1);
         state.used.iter().for_each(|bit| ones[cells + bit] += 1);
     }
-    let shares = ones.iter().map(|&ones| f64::from(ones) / states.len() as f64);
+    let shares = ones.iter().map(|&ones| f64::from(ones) / nodes.len() as f64);
     let uncertain = shares.filter(|&share| 0.0 < share && share < 1.0);
     uncertain.map(|p| -p * p.log2() - (1.0 - p) * (1.0 - p).log2()).sum()
 }

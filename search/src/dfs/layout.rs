@@ -76,8 +76,8 @@ impl Field {
     }
 
     #[inline(always)]
-    pub fn clear(self, used: &mut impl Bits) {
-        used.words_mut()[self.bit / 64] &= !(self.full() << (self.bit % 64));
+    pub fn clear(self, used: &mut [u64]) {
+        used[self.bit / 64] &= !(self.full() << (self.bit % 64));
     }
 }
 

@@ -3,10 +3,10 @@
 use tilecount_bitboard::bits::Bits;
 
 use super::layout::Layout;
-use super::memo::{self, Batch, Memo};
+use super::memo::{self, Entries, Memo};
 use super::number::Number;
 use super::space::{Scratch, Space};
-use super::state::State;
+use super::state::{Node, State};
 use super::strategy::Strategy;
 use super::width::Job;
 use super::{Options, Rule};
@@ -73,7 +73,7 @@ impl Job for Start {
         control: &Control,
     ) -> Result<Listing> {
         let mut scratch = Scratch::default();
-        let root = space.root(layout, &[], &mut scratch.cuts);
+        let root = space.root(layout, &[], &mut scratch.notes);
         scratch.children.extend(root.clone());
         Ok(Listing(Box::new(Search {
             space,
@@ -81,7 +81,7 @@ impl Job for Start {
             scratch,
             frames: Vec::new(),
             dead: Memo::new(MEMO_BYTES.min(control.available() / 2), control)?,
-            batch: Batch::default(),
+            unbooked: Entries::default(),
             guide: Vec::new(),
             step: 0,
             last_tiling: 0,
@@ -92,12 +92,12 @@ impl Job for Start {
 
 struct Search<C, U> {
     space: Space<C, U>,
-    root: Option<State<C, U>>,
+    root: Option<Node<C, U>>,
     scratch: Scratch<C, U>,
     /// The path from the root.
     frames: Vec<Frame<C, U>>,
     dead: Memo<C, U>,
-    batch: Batch,
+    unbooked: Entries,
     /// Placements to try first until a tiling is found, ascending.
     guide: Vec<PlacementId>,
     step: u64,
@@ -128,29 +128,30 @@ impl<C: Bits, U: Bits> Resume for Search<C, U> {
             if let Some(frame) = frames.pop_if(|frame| frame.base == scratch.children.len()) {
                 let work = self.step - frame.since;
                 if self.last_tiling < frame.since && work >= WORTH_KEEPING {
-                    let worth = memo::worth(frames.len(), work);
-                    dead.insert(frame.state, &Number::ZERO, worth, &mut self.batch);
+                    let worth = memo::worth(frames.len() as u32, work);
+                    dead.insert(frame.state, &Number::ZERO, worth, &mut self.unbooked);
                 }
                 continue;
             }
-            let Some(state) = scratch.children.pop() else { return Ok(Step::Done) };
-            if space.is_complete(&state) {
+            let Some(node) = scratch.children.pop() else { return Ok(Step::Done) };
+            if space.is_complete(&node.state) {
                 (self.last_tiling, self.guide) = (self.step, Vec::new());
-                let path = frames.iter().map(|frame| &frame.state).chain([&state]);
+                let path = frames.iter().map(|frame| &frame.state).chain([&node.state]);
                 return Ok(Step::Tiling(path.skip(1).map(|state| state.note).collect()));
             }
             let base = scratch.children.len();
-            if dead.get(&state).is_none() {
-                space.expand(&state, frames.len(), scratch);
+            if dead.get(&node.state).is_none() {
+                space.expand(&node, frames.is_empty(), scratch);
                 // The tiles that end soonest leave the smoothest edge, so they are tried first.
                 let children = &mut scratch.children[base..];
                 children.reverse();
-                let is_guided = |child: &State<C, U>| self.guide.binary_search(&child.note).is_ok();
+                let is_guided =
+                    |child: &Node<C, U>| self.guide.binary_search(&child.state.note).is_ok();
                 if let Some(index) = children.iter().position(is_guided) {
                     children[index..].rotate_left(1);
                 }
             }
-            frames.push(Frame { state, base, since: self.step });
+            frames.push(Frame { state: node.state, base, since: self.step });
         }
         Ok(Step::Paused)
     }

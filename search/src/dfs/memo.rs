@@ -28,7 +28,7 @@ const LONG_COUNT_BYTES: usize = 512;
 /// work that grows exponentially with the depth, but one that has every fourth layer whole repeats
 /// at most three tiles. So layers come first, and then the `work` that the entry took.
 #[inline(always)]
-pub(super) fn worth(depth: usize, work: u64) -> u32 {
+pub(super) fn worth(depth: u32, work: u64) -> u32 {
     depth.trailing_zeros().min(3) << 4 | (work | 1).ilog2().min(15)
 }
 
@@ -43,7 +43,7 @@ pub(super) struct Memo<C, U> {
 }
 
 struct Ledger {
-    held: Batch,
+    held: Entries,
     evictions: u64,
     memory: Reservation,
     limit: u64,
@@ -51,7 +51,7 @@ struct Ledger {
 
 /// Some entries, and what they own on the heap.
 #[derive(Default)]
-pub(super) struct Batch {
+pub(super) struct Entries {
     entries: usize,
     heap: usize,
 }
@@ -68,7 +68,7 @@ impl<C: Bits, U: Bits> Memo<C, U> {
                 * 2;
         let map = |_| DashMap::with_hasher_and_shard_amount(FixedState::default(), shards);
         let ledger =
-            Ledger { held: Batch::default(), evictions: 0, memory: control.reserve(0)?, limit };
+            Ledger { held: Entries::default(), evictions: 0, memory: control.reserve(0)?, limit };
         Ok(Self {
             maps: (0..maps).map(map).collect(),
             shards: maps * shards,
@@ -97,7 +97,7 @@ impl<C: Bits, U: Bits> Memo<C, U> {
         state: State<C, U>,
         count: &Number,
         worth: u32,
-        batch: &mut Batch,
+        unbooked: &mut Entries,
     ) -> bool {
         // A shared count is booked already, with the entry that it came from.
         let (digits, owners) = count.heap_bytes();
@@ -107,17 +107,17 @@ impl<C: Bits, U: Bits> Memo<C, U> {
         let note = self.clock.load(Relaxed) << WORTH_BITS | worth;
         let is_new = self.map(&state).insert(State { note, ..state }, count.clone()).is_none();
         if is_new {
-            batch.entries += 1;
-            batch.heap += heap;
-            if batch.entries * Self::ENTRY_BYTES + batch.heap >= BATCH_BYTES {
-                self.book(std::mem::take(batch));
+            unbooked.entries += 1;
+            unbooked.heap += heap;
+            if unbooked.entries * Self::ENTRY_BYTES + unbooked.heap >= BATCH_BYTES {
+                self.book(std::mem::take(unbooked));
             }
         }
         is_new
     }
 
     #[cold]
-    fn book(&self, batch: Batch) {
+    fn book(&self, batch: Entries) {
         let ledger = &mut *self.ledger.lock().expect("no thread panics");
         self.clock.fetch_add(1, Relaxed);
         ledger.held.entries += batch.entries;
@@ -128,7 +128,7 @@ impl<C: Bits, U: Bits> Memo<C, U> {
     }
 
     fn reserve(&self, ledger: &mut Ledger) -> bool {
-        let Batch { entries, heap } = ledger.held;
+        let Entries { entries, heap } = ledger.held;
         // The shards fill evenly, so they double together: just before the fullest one does.
         let mean = entries.div_ceil(self.shards);
         let buckets = ((mean + 4 * mean.isqrt()) * 8 / 7).next_power_of_two();
@@ -176,7 +176,7 @@ impl<C: Bits, U: Bits> Memo<C, U> {
             map.shrink_to_fit();
             kept.drain(..).for_each(|(state, count)| drop(map.insert(state, count)));
         }
-        ledger.held = Batch::default();
+        ledger.held = Entries::default();
         self.survey(&mut |_, heap| {
             ledger.held.entries += 1;
             ledger.held.heap += heap;

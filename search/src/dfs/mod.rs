@@ -3,10 +3,13 @@
 //! A `Strategy` settles the scan order, the branching and the rules. A `Layout` then assigns the
 //! bits of a state, and a `Space` of the narrowest width that holds them gives each state's
 //! children. Counting expands the top of that graph into a `TaskTree`, whose leaves the threads take
-//! in turn and search with a `Walker` each, sharing one `Memo`.
+//! in turn and search with a `Walker` each, sharing one `Memo`. A walker hands small subtrees to a
+//! `Batch`.
 
 mod admission;
 mod audit;
+mod batch;
+mod beam;
 mod estimate;
 mod filter;
 mod layout;
@@ -65,6 +68,9 @@ pub struct Options {
     pub colourings: Vec<Vec<i64>>,
     /// A rule of the user's, which a count asks about each state that the memo does not answer.
     pub user_rule: Option<Arc<dyn Prune>>,
+    /// Whether this count checks another. It then takes no subtree breadth first, and picks `parity`
+    /// only if that refutes the whole board.
+    pub is_recount: bool,
 }
 
 /// A part of a count: `weight` times the number of tilings that contain `placements`.
@@ -145,7 +151,7 @@ pub fn split(
 ) -> Result<Vec<Subtree>> {
     let strategy = Strategy::new(problem, options, control)?;
     let (roots, _) = strategy.roots(problem, control)?;
-    run::Split { roots: &roots, at_least, options }.run_on(problem, &roots, &strategy, control)
+    run::Split { roots: &roots, at_least, options }.run_wide(problem, &roots, &strategy, control)
 }
 
 /// Counts any subtrees with one memo. As each is finished, `done` gets its index and its value: the
@@ -169,6 +175,17 @@ pub fn count_subtrees(
     let job = run::Sum { groups: subtrees.chunks(1).collect(), options, elements: None, done };
     let stats = job.run_on(problem, subtrees, &strategy, control)?;
     Ok(Stats { rules: strategy.rules, ..stats })
+}
+
+/// A tiling, ascending, if a beam of so many states finds one. It favours large tiles.
+pub fn beam(
+    problem: &Problem,
+    options: &Options,
+    width: usize,
+    control: &Control,
+) -> Result<Option<Vec<PlacementId>>> {
+    let strategy = Strategy::new(problem, options, control)?;
+    beam::Beam { width }.run_wide(problem, &[], &strategy, control)
 }
 
 /// A state that has a tiling and that the user's rule cuts, if a count meets any.

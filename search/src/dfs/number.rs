@@ -121,6 +121,12 @@ impl Number {
     }
 }
 
+impl From<u64> for Number {
+    fn from(low: u64) -> Self {
+        Self::Small { low, high: MARK }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

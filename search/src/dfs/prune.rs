@@ -5,7 +5,7 @@ use std::fmt;
 use tilecount_bitboard::bits::Bits;
 
 use super::layout::Layout;
-use super::state::State;
+use super::state::Node;
 use crate::Result;
 use crate::problem::{BudgetId, CellId};
 
@@ -34,11 +34,10 @@ pub struct View<'a> {
 impl<'a> View<'a> {
     pub(super) fn new<C: Bits, U: Bits>(
         layout: &'a Layout<'a>,
-        state: &'a State<C, U>,
-        depth: usize,
+        Node { state, depth, .. }: &'a Node<C, U>,
     ) -> Self {
         let (cells, used) = (state.cells.words(), state.used.words());
-        Self { layout, at: state.at as usize, cells, used, depth }
+        Self { layout, at: state.at as usize, cells, used, depth: *depth as usize }
     }
 
     /// The number of placements made.

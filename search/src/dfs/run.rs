@@ -71,7 +71,7 @@ impl Job for Sum<'_> {
             }
             trees.push((tree, Mutex::new(Partial::default())));
         }
-        // The rest is for the stacks, and for what the allocator wastes as tables grow.
+        // The rest is for the stacks, and for what the allocator wastes.
         let memo = (!options.no_memo).then(|| Memo::new(control.available() / 8 * 7, control));
         let shared = Shared {
             layout,
@@ -87,14 +87,14 @@ impl Job for Sum<'_> {
             let mut walker = Walker::new(&shared, seat)?;
             while let Some(&(group, leaf)) = tasks.get(next.fetch_add(1, Relaxed)) {
                 let (tree, partial) = &trees[group];
-                let node = &tree.nodes[leaf];
-                let count = walker.count(node.state.clone(), node.placed)?;
+                let task = &tree.nodes[leaf];
+                let count = walker.count(task.node.clone())?;
                 let mut partial = partial.lock().expect("no thread panics");
                 partial.leaves += 1;
                 if !count.is_zero() {
                     partial.live_leaves.push(leaf);
                     match elements {
-                        None => partial.count += count.to_big() * node.weight,
+                        None => partial.count += count.to_big() * task.weight,
                         Some(_) => partial.values.push((leaf, count)),
                     }
                 }
@@ -160,7 +160,8 @@ impl Job for Split<'_> {
             &mut Stats::default(),
             control,
         )?;
-        let placements: usize = tree.leaves.iter().map(|&leaf| tree.nodes[leaf].placed).sum();
+        let placements: usize =
+            tree.leaves.iter().map(|&leaf| tree.nodes[leaf].node.depth as usize).sum();
         let _memory = control.reserve(4 * placements as u64)?;
         Ok(tree.leaves.iter().map(|&leaf| tree.subtree(leaf, roots)).collect())
     }

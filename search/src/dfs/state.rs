@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use tilecount_bitboard::bits::Bits;
 
 use super::layout::Layout;
+use super::rules::Slack;
 use crate::problem::{Budget, BudgetKind, PlacementId};
 
 /// Two equal states have the same completions. [`Layout`] says what the bits mean.
@@ -16,7 +17,7 @@ pub(super) struct State<C, U> {
     pub cells: C,
     /// The totals of the open budgets.
     pub used: U,
-    /// The placement that led here, or in the memo the entry's age and worth. It fills the padding
+    /// The placement that led here, or in the memo the entry's worth. It fills the padding
     /// after `at`, and equality ignores it.
     pub note: u32,
 }
@@ -26,13 +27,12 @@ impl<C: Bits, U: Bits> State<C, U> {
         self.cells.heap_bytes() + self.used.heap_bytes()
     }
 
-    /// A cheap hash, for sampling states.
+    /// A cheap hash, whose top bits are the best.
     #[inline(always)]
     pub fn scrambled(&self) -> u64 {
         let words = self.cells.words().iter().chain(self.used.words());
-        words.fold(self.at.into(), |hash: u64, word| {
-            (hash.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        })
+        let stir = |bits: u64| bits.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        words.fold(stir(self.at.into()), |hash, word| stir(hash.rotate_left(29) ^ word))
     }
 }
 
@@ -53,6 +53,16 @@ impl<C: Bits, U: Bits> Hash for State<C, U> {
     }
 }
 
+/// A state, and what the search carries along the path to it.
+#[derive(Clone)]
+pub(super) struct Node<C, U> {
+    pub state: State<C, U>,
+    /// What the `parity` rule has left to spend. See [`Slack`].
+    pub slack: u64,
+    /// The number of tiles placed.
+    pub depth: u32,
+}
+
 /// A placement as a change of state.
 #[derive(Clone)]
 pub(super) struct Move<C, U> {
@@ -63,12 +73,20 @@ pub(super) struct Move<C, U> {
     /// sum or clash with a colour.
     pub bias: U,
     pub alarm: U,
+    /// What it takes from the slack.
+    pub cost: u64,
     pub placement: PlacementId,
 }
 
 impl<C: Bits, U: Bits> Move<C, U> {
     /// The move in the window of `empty`'s width that starts at position `at`.
-    pub fn new(layout: &Layout, empty: &State<C, U>, at: usize, placement: PlacementId) -> Self {
+    pub fn new(
+        layout: &Layout,
+        empty: &State<C, U>,
+        slack: &Slack,
+        at: usize,
+        placement: PlacementId,
+    ) -> Self {
         let cells = empty.cells.only(layout.covers(placement).map(|cell| cell as usize - at));
         let [mut draws, mut bias, mut alarm] = [(); 3].map(|()| empty.used.cleared());
         for taken in &layout.problem.uses()[placement as usize] {
@@ -84,7 +102,7 @@ impl<C: Bits, U: Bits> Move<C, U> {
                 field.add(&mut alarm, top);
             }
         }
-        Self { cells, draws, bias, alarm, placement }
+        Self { cells, draws, bias, alarm, cost: slack.cost(placement), placement }
     }
 
     #[inline(always)]

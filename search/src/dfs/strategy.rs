@@ -12,10 +12,6 @@ use crate::order::Order;
 use crate::problem::CellId;
 use crate::{Control, Error, Problem, Result};
 
-/// Branching on the tightest cell leaves about this many tiles to the scan. Measured on pentominoes
-/// in boxes.
-const LAST_TILES: usize = 4;
-
 /// Past this many cells, counting the options of them all at each node is too slow to be tried.
 const MOST_TIGHT_CELLS: usize = 2048;
 
@@ -29,8 +25,8 @@ const SHORT_SEARCH: f64 = 2e5;
 pub(super) enum Branching {
     /// On the first uncovered cell.
     Scan,
-    /// On the cell or piece with the fewest options, until only `handover` cells are uncovered.
-    Tightest { handover: usize },
+    /// On the cell or piece with the fewest options.
+    Tightest,
 }
 
 pub(super) struct Strategy<'a> {
@@ -54,8 +50,10 @@ impl<'a> Strategy<'a> {
         let layout = Layout::new(problem, &order.cells, &[], false, control)?;
         let mut setting = Setting::new(&layout, options, control)?;
         let is_free = options.order.is_none();
+        // In a solid the scan strands cells far behind its front, unless the tiles are small.
         if is_free && problem.hints().is_solid() {
-            setting.is_tight = layout.len() <= Setting::SMALL_BOARD && setting.smallest >= 5;
+            setting.is_tight =
+                setting.is_puzzle || layout.len() <= Setting::SMALL_BOARD && setting.smallest >= 5;
         }
         let first = Self::of(&setting, options, &order.cells, control)?;
         // With no board to go by, the two branchings are sampled.
@@ -84,11 +82,7 @@ impl<'a> Strategy<'a> {
                 rules = rules.with(rule);
             }
         }
-        let branching = if setting.is_tight {
-            Branching::Tightest { handover: LAST_TILES * setting.smallest }
-        } else {
-            Branching::Scan
-        };
+        let branching = if setting.is_tight { Branching::Tightest } else { Branching::Scan };
         Ok(Self { options, scan: scan.to_vec(), branching, rules, is_puzzle: setting.is_puzzle })
     }
 

@@ -6,7 +6,7 @@ use tilecount_bitboard::bits::Bits;
 use super::layout::Layout;
 use super::number::Number;
 use super::space::{Scratch, Space};
-use super::state::State;
+use super::state::{Node, State};
 use super::weighted::Elements;
 use super::{Options, Stats, Subtree, View};
 use crate::problem::PlacementId;
@@ -19,12 +19,11 @@ const MOST_NODES_A_LEAF: usize = 16;
 /// It also stops at this weight, since equal states cannot merge once their weights fill a word.
 const HEAVIEST: u64 = 1 << 56;
 
-pub(super) struct Node<C, U> {
-    pub state: State<C, U>,
+pub(super) struct Task<C, U> {
+    /// As the first way here reaches it.
+    pub node: Node<C, U>,
     /// The number of ways to get here.
     pub weight: u64,
-    /// The number of tiles placed on the first of them.
-    pub placed: usize,
     origin: Origin,
 }
 
@@ -36,7 +35,7 @@ enum Origin {
 
 pub(super) struct TaskTree<C, U> {
     /// Parents come before their children.
-    pub nodes: Vec<Node<C, U>>,
+    pub nodes: Vec<Task<C, U>>,
     /// The nodes that were not expanded. Their weighted counts sum to that of the roots.
     pub leaves: Vec<usize>,
     /// Whether the search stayed a few states wide, however deep the tree went.
@@ -65,40 +64,40 @@ impl<C: Bits, U: Bits> TaskTree<C, U> {
             edges: Vec::new(),
             memory,
         };
+        let mut scratch = Scratch::default();
         for (index, Subtree { placements, weight }) in roots.iter().enumerate() {
-            let (weight, placed, origin) = (*weight, placements.len(), Origin::Root(index));
-            let state = space.root(layout, placements, &mut stats.pruned);
-            tree.nodes.extend(state.map(|state| Node { state, weight, placed, origin }));
+            let (weight, origin) = (*weight, Origin::Root(index));
+            let node = space.root(layout, placements, &mut scratch.notes);
+            tree.nodes.extend(node.map(|node| Task { node, weight, origin }));
         }
         let mut waiting = HashMap::<State<C, U>, usize>::new();
-        let mut scratch = Scratch::default();
         let mut next = 0;
-        while let Some(node) = tree.nodes.get(next)
+        while let Some(&Task { ref node, weight, .. }) = tree.nodes.get(next)
             && tree.leaves.len() + tree.nodes.len() - next < at_least
             && next < at_least.saturating_mul(MOST_NODES_A_LEAF)
         {
-            if node.weight > HEAVIEST {
+            if weight > HEAVIEST {
                 break;
             }
             if next % 64 == 0 {
                 control.check()?;
-                let each = size_of::<Node<C, U>>() + node.state.heap_bytes();
+                let each = size_of::<Task<C, U>>() + node.state.heap_bytes();
                 tree.memory.resize((2 * tree.nodes.len() * each + 24 * tree.edges.len()) as u64)?;
             }
-            let (weight, placed) = (node.weight, node.placed + 1);
             waiting.remove(&node.state);
             if space.is_complete(&node.state) {
                 tree.leaves.push(next);
             } else if let Some(rule) = &options.user_rule
-                && rule.cuts(&View::new(layout, &node.state, node.placed))?
+                && rule.cuts(&View::new(layout, node))?
             {
                 stats.user_cuts += 1;
-            } else if space.expand(&node.state, 0, &mut scratch).is_some() {
-                stats.add_nodes(node.placed, 1);
+            } else if space.expand(node, true, &mut scratch).is_some() {
+                stats.add_nodes(node.depth as usize, 1);
             }
-            for state in scratch.children.drain(..) {
+            for node in scratch.children.drain(..) {
+                let state = &node.state;
                 let twin = waiting
-                    .get(&state)
+                    .get(state)
                     .and_then(|&twin| Some((twin, tree.nodes[twin].weight.checked_add(weight)?)));
                 if let Some((twin, sum)) = twin {
                     tree.nodes[twin].weight = sum;
@@ -111,13 +110,13 @@ impl<C: Bits, U: Bits> TaskTree<C, U> {
                     stats.memo_entries += 1;
                 }
                 tree.edges.push((next, state.note, tree.nodes.len()));
-                tree.nodes.push(Node { state, weight, placed, origin: Origin::Parent(next) });
+                tree.nodes.push(Task { node, weight, origin: Origin::Parent(next) });
             }
             next += 1;
         }
         tree.leaves.extend(next..tree.nodes.len());
         tree.is_narrow = tree.leaves.len() < at_least / 4;
-        *stats += Stats { pruned: scratch.cuts, ..Stats::default() };
+        *stats += Stats { pruned: scratch.notes.cuts, ..Stats::default() };
         Ok(tree)
     }
 
@@ -128,7 +127,7 @@ impl<C: Bits, U: Bits> TaskTree<C, U> {
         loop {
             match self.nodes[at].origin {
                 Origin::Parent(parent) => {
-                    path.push(self.nodes[at].state.note);
+                    path.push(self.nodes[at].node.state.note);
                     at = parent;
                 }
                 Origin::Root(root) => {

@@ -1,14 +1,18 @@
 //! One thread's depth-first search. The stack is on the heap, since depth is the number of tiles.
+//!
+//! Most nodes need no sum of their own: the tilings below them go straight to the nearest ancestor
+//! that has a frame. Only those that the memo admits get one, or all in a weighted sum.
 
 use tilecount_bitboard::bits::Bits;
 
 use super::admission::Admission;
+use super::batch::{self, Counted};
 use super::layout::Layout;
-use super::memo::{self, Batch, Memo};
+use super::memo::{self, Entries, Memo};
 use super::number::Number;
 use super::progress::Progress;
-use super::space::{Scratch, Space};
-use super::state::State;
+use super::space::{STEP, Scratch, Space};
+use super::state::{Node, State};
 use super::weighted::Elements;
 use super::{Options, Stats, View};
 use crate::problem::PlacementId;
@@ -29,19 +33,19 @@ pub(super) struct Shared<'a, C, U> {
     pub progress: Progress,
 }
 
-/// A state whose children are being counted.
+/// A node whose sum is being taken.
 struct Frame<C, U> {
-    /// `None` if the count is not for the memo.
+    /// `None` if the memo has not admitted it.
     state: Option<State<C, U>>,
+    depth: u32,
+    /// What led to it from its parent. A root has none.
+    placement: Option<PlacementId>,
     /// Where its children start on the stack of children.
     base: usize,
     sum: Number,
-    /// The thread's nodes before this one.
-    since: u64,
-    /// The steps below it, had there been no memo.
-    effort: f32,
-    /// What led to it from its parent. The first frame has no state, and its child no placement.
-    placement: PlacementId,
+    /// The thread's nodes and effort before this one.
+    nodes: u64,
+    effort: u64,
 }
 
 #[derive(Clone, Default)]
@@ -57,10 +61,10 @@ pub(super) struct Walker<'a, C, U> {
     frames: Vec<Frame<C, U>>,
     scratch: Scratch<C, U>,
     depths: Vec<Depth>,
-    batch: Batch,
     stats: Stats,
     nodes: u64,
     reported: u64,
+    unbooked: Entries,
     memory: Reservation,
 }
 
@@ -72,128 +76,169 @@ impl<'a, C: Bits, U: Bits> Walker<'a, C, U> {
             frames: Vec::new(),
             scratch: Scratch::default(),
             depths: Vec::new(),
-            batch: Batch::default(),
             stats: Stats::default(),
             nodes: 0,
             reported: 0,
+            unbooked: Entries::default(),
             memory: shared.control.reserve(0)?,
         })
     }
 
-    /// The sum over the completions of `root`, which has `placed` tiles.
-    pub fn count(&mut self, root: State<C, U>, placed: usize) -> Result<Number> {
+    /// The sum over the completions of `root`.
+    pub fn count(&mut self, root: Node<C, U>) -> Result<Number> {
         let Shared { layout, space, memo, options, elements, .. } = self.shared;
-        let add = |sum: &mut Number, level: usize, placement, value: &Number| match elements {
+        let add = |sum: &mut Number, placement, value: &Number| match elements {
             None => sum.add(value),
-            Some(elements) => elements.add_product(sum, (level > 0).then_some(placement), value),
+            Some(elements) => elements.add_product(sum, placement, value),
         };
-        let pause_every = (PAUSE_EVERY / root.cells.words().len().pow(2) as u64).max(16);
-        let mut steps = 0;
-        // The least and the greatest height of the stack since it first turned back.
-        let (mut lowest, mut highest) = (usize::MAX, 0);
+        let pause_every = (PAUSE_EVERY / root.state.cells.words().len().pow(2) as u64).max(16);
+        let may_batch = space.has_batch() && elements.is_none() && options.user_rule.is_none();
+        let (mut steps, first) = (pause_every, root.depth);
+        // What the search so far would have cost with no memo. Only differences matter.
+        let mut effort = 0u64;
+        // The nodes on the path above this depth have been counted as live.
+        let mut live = first;
+        // The least and the greatest depth since the search first turned back.
+        let (mut lowest, mut highest) = (u32::MAX, first);
         self.scratch.children.push(root);
-        let mut top = Frame {
-            state: None,
-            base: 0,
-            sum: Number::ZERO,
-            since: self.nodes,
-            effort: 0.0,
-            placement: 0,
-        };
+        let (state, placement, sum) = (None, None, Number::ZERO);
+        let mut top = Frame { state, depth: first, placement, base: 0, sum, nodes: 0, effort };
         loop {
-            if steps == pause_every {
-                steps = 0;
-                self.pause(placed + lowest.min(highest), placed + highest)?;
+            if steps == 0 {
+                steps = pause_every;
+                self.pause(lowest.min(highest), highest)?;
             }
-            steps += 1;
-            let level = self.frames.len();
+            steps -= 1;
             if self.scratch.children.len() == top.base {
                 let Some(parent) = self.frames.pop() else { return Ok(top.sum) };
-                let Frame { state, mut sum, since, effort, placement, .. } =
-                    std::mem::replace(&mut top, parent);
-                lowest = if level > highest { level } else { lowest.min(level) };
-                highest = highest.max(level);
-                sum.reduce(options.modulus.as_ref());
-                self.stats.live_nodes += u64::from(!sum.is_zero());
-                if let (Some(state), Some(memo)) = (state, memo) {
-                    let worth = memo::worth(placed + level - 1, self.nodes - since);
-                    self.depths[placed + level - 1].admission.store(effort);
-                    let is_new = memo.insert(state, &sum, worth, &mut self.batch);
-                    self.stats.memo_entries += u64::from(is_new);
+                let mut done = std::mem::replace(&mut top, parent);
+                let below = done.depth + 1;
+                lowest = if below > highest { below } else { lowest.min(below) };
+                highest = highest.max(below);
+                done.sum.reduce(options.modulus.as_ref());
+                if let Some(state) = done.state {
+                    let nodes = self.nodes - done.nodes;
+                    let admission = &mut self.depths[done.depth as usize].admission;
+                    admission.finished(effort.wrapping_sub(done.effort));
+                    if done.sum.is_zero() {
+                        self.scratch.notes.dead_end(done.depth, nodes);
+                    }
+                    if let Some(memo) = memo {
+                        let worth = memo::worth(done.depth, nodes);
+                        let is_new = memo.insert(state, &done.sum, worth, &mut self.unbooked);
+                        self.stats.memo_entries += u64::from(is_new);
+                    }
                 }
-                add(&mut top.sum, level - 1, placement, &sum);
-                top.effort += effort;
+                add(&mut top.sum, done.placement, &done.sum);
                 continue;
             }
-            let state = self.scratch.children.pop().expect("the frame has a child left");
-            let placement = state.note;
-            if self.depths.len() <= placed + level {
-                self.depths.resize(placed + level + 1, Depth::default());
+            let node = self.scratch.children.pop().expect("the frame has a child left");
+            let Node { ref state, depth, .. } = node;
+            let placement = (depth > first).then_some(state.note);
+            live = live.min(depth);
+            if self.depths.len() < depth as usize + 2 {
+                self.depths.resize(depth as usize + 2, Depth::default());
             }
-            let depth = &mut self.depths[placed + level];
-            if space.is_complete(&state) {
-                depth.nodes += 1;
+            let (here, next) = (depth as usize, depth as usize + 1);
+            if space.is_complete(state) {
+                self.depths[here].nodes += 1;
                 self.nodes += 1;
-                self.stats.live_nodes += 1;
-                add(&mut top.sum, level, placement, &Number::ONE);
+                self.stats.live_nodes += u64::from(depth + 1 - live);
+                live = depth;
+                add(&mut top.sum, placement, &Number::ONE);
                 continue;
             }
-            let memo = memo.as_ref().filter(|_| depth.admission.admits(&state));
-            if let Some(count) = memo.and_then(|memo| memo.get(&state)) {
-                add(&mut top.sum, level, placement, &count);
-                top.effort += depth.admission.hit(&state);
-                self.stats.memo_hits += 1;
+            let admission = &self.depths[here].admission;
+            if may_batch
+                && admission.batches(state)
+                && let Some(counted) = self.count_batch(&node)
+            {
+                if counted.tilings > 0 {
+                    self.stats.live_nodes += counted.live + u64::from(depth + 1 - live);
+                    live = depth;
+                    top.sum.add(&counted.tilings.into());
+                }
+                effort = effort.wrapping_add(counted.effort);
+                steps = steps.saturating_sub(counted.effort / u64::from(STEP));
                 continue;
             }
+            let is_admitted = self.depths[here].admission.admits(state);
+            if is_admitted {
+                let count = memo.as_ref().and_then(|memo| memo.get(state));
+                let catches = depth % 2 == 1 && self.depths[next].admission.is_open();
+                let saved = self.depths[here].admission.record(state, count.is_some(), catches);
+                if let Some(count) = count {
+                    if !count.is_zero() {
+                        self.stats.live_nodes += u64::from(depth - live);
+                        live = depth;
+                        add(&mut top.sum, placement, &count);
+                    }
+                    effort = effort.wrapping_add(saved);
+                    self.stats.memo_hits += 1;
+                    continue;
+                }
+            }
+            let (base, nodes, before) = (self.scratch.children.len(), self.nodes, effort);
             if let Some(rule) = &options.user_rule
-                && rule.cuts(&View::new(layout, &state, placed + level))?
+                && rule.cuts(&View::new(layout, &node))?
             {
                 self.stats.user_cuts += 1;
-                top.effort += 1.0;
+                effort = effort.wrapping_add(STEP.into());
                 continue;
             }
-            let (base, since) = (self.scratch.children.len(), self.nodes);
-            let Some(effort) = space.expand(&state, level, &mut self.scratch) else {
-                top.effort += 1.0;
-                continue;
-            };
-            depth.nodes += 1;
-            self.nodes += 1;
+            let cost = space.expand(&node, depth == first, &mut self.scratch);
+            effort = effort.wrapping_add(cost.unwrap_or(STEP).into());
+            self.depths[here].nodes += u64::from(cost.is_some());
+            self.nodes += u64::from(cost.is_some());
             let children = &mut self.scratch.children[base..];
-            if children.is_empty() {
-                top.effort += effort;
-                continue;
+            if is_admitted {
+                self.depths[here].admission.expanded(cost.unwrap_or(STEP), children.len());
+                if self.seat > 0 && children.len() > 1 {
+                    stagger(children, self.seat, here);
+                }
             }
-            if memo.is_some() && self.seat > 0 {
-                stagger(children, self.seat, level);
+            if (is_admitted || elements.is_some()) && !children.is_empty() {
+                let (state, sum) = (is_admitted.then_some(node.state), Number::ZERO);
+                let frame = Frame { state, depth, placement, base, sum, nodes, effort: before };
+                self.frames.push(std::mem::replace(&mut top, frame));
             }
-            let frame = Frame {
-                state: memo.map(|_| state),
-                base,
-                sum: Number::ZERO,
-                since,
-                effort,
-                placement,
-            };
-            self.frames.push(std::mem::replace(&mut top, frame));
         }
     }
 
+    /// Counts below a node breadth first, and notes its nodes. `None` if they are too many.
+    #[inline(always)]
+    fn count_batch(&mut self, node: &Node<C, U>) -> Option<Counted> {
+        let depth = node.depth as usize;
+        let Some(counted) = self.shared.space.count_batch(node, &mut self.scratch) else {
+            self.depths[depth].admission.finished(batch::MOST_NODES as u64 * u64::from(STEP));
+            return None;
+        };
+        let levels = &self.scratch.room.levels;
+        if self.depths.len() < depth + levels.len() {
+            self.depths.resize(depth + levels.len(), Depth::default());
+        }
+        for (here, &nodes) in self.depths[depth..].iter_mut().zip(levels) {
+            here.nodes += u64::from(nodes);
+            self.nodes += u64::from(nodes);
+        }
+        Some(counted)
+    }
+
     #[cold]
-    fn pause(&mut self, unwound_to: usize, deepest: usize) -> Result<()> {
+    fn pause(&mut self, unwound_to: u32, deepest: u32) -> Result<()> {
         let Shared { memo, control, progress, .. } = self.shared;
-        control.check()?;
-        let nodes = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
-        progress.report(nodes, unwound_to, deepest, control);
-        self.check_work()?;
-        let heap = self.scratch.children.last().map_or(0, State::heap_bytes);
+        let heap = self.scratch.children.last().map_or(0, |child| child.state.heap_bytes());
         let bytes = self.frames.len() * (size_of::<Frame<C, U>>() + heap)
             + self.scratch.bytes()
             + self.depths.len() * size_of::<Depth>();
         match memo {
-            Some(memo) => memo.make_room(&mut self.memory, bytes),
-            None => self.memory.resize(bytes as u64),
+            Some(memo) => memo.make_room(&mut self.memory, bytes)?,
+            None => self.memory.resize(bytes as u64)?,
         }
+        control.check()?;
+        let nodes = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
+        progress.report(nodes, unwound_to as usize, deepest as usize, control);
+        self.check_work()
     }
 
     /// Marks the end of a task, which may have been too short for a pause.
@@ -215,7 +260,7 @@ impl<'a, C: Bits, U: Bits> Walker<'a, C, U> {
     }
 
     pub fn into_stats(self) -> Stats {
-        let mut stats = Stats { pruned: self.scratch.cuts, ..self.stats };
+        let mut stats = Stats { pruned: self.scratch.notes.cuts, ..self.stats };
         self.depths.iter().enumerate().for_each(|(depth, at)| stats.add_nodes(depth, at.nodes));
         stats
     }

@@ -1,7 +1,8 @@
 //! Quick ways to one tiling of a board that is far too large to search. They may miss one.
 
 use super::{Tiling, patching};
-use crate::{Control, Error, Problem, Result, matching};
+use crate::order::Order;
+use crate::{Control, Error, Problem, Result, dfs, matching};
 
 /// Up to this many cells, a complete search is quick too.
 const SMALL: usize = 100;
@@ -30,10 +31,37 @@ fn matched(problem: &Problem, control: &Control) -> Result<Option<Tiling>> {
 
 /// Some tiling, whatever its worth. `None` proves nothing.
 pub fn guess(problem: &Problem, guesser: Guesser, control: &Control) -> Result<Option<Tiling>> {
-    match Effort::Quick.guess(problem, guesser, control)? {
-        None => Effort::Thorough.guess(problem, guesser, control),
+    match Effort::Quick.guess(problem, guesser, u64::MAX, control)? {
+        None => Effort::Thorough.guess(problem, guesser, u64::MAX, control),
         found => Ok(found),
     }
+}
+
+/// A tiling by pieces of different sizes, if a beam search finds one in about the time of so many
+/// `steps` of the depth-first search.
+pub(super) fn largest_first(
+    problem: &Problem,
+    steps: u64,
+    control: &Control,
+) -> Result<Option<Tiling>> {
+    /// A state of the beam costs about this many steps.
+    const STEPS_A_STATE: u64 = 4;
+    /// The estimate of a scan says little about how a beam fares in it, so the best two are tried.
+    const ORDERS: usize = 2;
+    let sizes = problem.covers().iter().map(<[_]>::len);
+    if sizes.clone().min() == sizes.max() {
+        return Ok(None);
+    }
+    let tiles = problem.cell_count() * problem.covers().len() / problem.covers().items().len();
+    let width = (steps / STEPS_A_STATE / tiles.max(1) as u64).clamp(1, 1 << 20) as usize;
+    for (_, order) in Order::ranked(problem, control)?.into_iter().take(ORDERS) {
+        let options = dfs::Options { order: Some(order), ..Default::default() };
+        match dfs::beam(problem, &options, width, control) {
+            Ok(None) | Err(Error::Memory { .. }) => {}
+            found => return found,
+        }
+    }
+    Ok(None)
 }
 
 /// How hard to try.
@@ -44,14 +72,16 @@ pub(super) enum Effort {
 }
 
 impl Effort {
+    /// Patching stops soon after `most_tries` tiles.
     pub fn guess(
         self,
         problem: &Problem,
         guesser: Guesser,
+        most_tries: u64,
         control: &Control,
     ) -> Result<Option<Tiling>> {
         let matching = || matched(problem, control);
-        let patches = |rounds| move || patching::find(problem, rounds, control);
+        let patches = |rounds| move || patching::find(problem, rounds, most_tries, control);
         let ways: &[Guesser] = match (self, problem.cell_count() <= SMALL) {
             (Self::Quick, true) => &[&matching],
             (Self::Quick, false) => &[&matching, &patches(QUICK_ROUNDS), guesser],

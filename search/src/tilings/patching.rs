@@ -13,10 +13,26 @@ use crate::{Control, Problem, Result};
 const PATCHES: [(usize, u64); 6] =
     [(16, 100), (32, 300), (64, 1000), (128, 2000), (256, 4000), (512, 8000)];
 
-/// Gives up at a cell where `rounds` rounds of all the patches fail. It may use too few of a piece.
+/// A step of the depth-first search takes about as long as this many visits to a placement over a
+/// cell of a tile that is laid, with all that they lead to.
+const VISITS_A_STEP: f64 = 8.0;
+
+/// The tries that an attempt gets for each tile of the board, however short its turn.
+const TRIES_A_TILE: f64 = 16.0;
+
+/// The tiles that can be tried in the time of so many `steps` of the search.
+pub(super) fn tries_in(problem: &Problem, steps: u64) -> u64 {
+    let (cells, area) = (problem.cell_count() as f64, problem.covers().items().len() as f64);
+    let size = area / problem.covers().len() as f64;
+    (steps as f64 * VISITS_A_STEP / (size * area / cells) + TRIES_A_TILE * cells / size) as u64
+}
+
+/// Gives up at a cell where `rounds` rounds of all the patches fail, or at the first after `most_tries`
+/// in all. It may use too few of a piece.
 pub(super) fn find(
     problem: &Problem,
     rounds: usize,
+    most_tries: u64,
     control: &Control,
 ) -> Result<Option<Vec<PlacementId>>> {
     let mut partial = Partial::new(problem, control)?;
@@ -30,7 +46,8 @@ pub(super) fn find(
         let mut patches = PATCHES.iter().cycle().take(rounds * PATCHES.len());
         loop {
             let Some(&(area, tries)) = patches.next() else { return Ok(None) };
-            if relay(problem, &mut partial, nearest(problem, cell, area), tries)? {
+            let Some(left) = most_tries.checked_sub(partial.tried + 1) else { return Ok(None) };
+            if relay(problem, &mut partial, nearest(problem, cell, area), tries.min(left + 1))? {
                 break;
             }
         }

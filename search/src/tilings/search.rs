@@ -7,11 +7,12 @@
 use foldhash::HashSet;
 use num_bigint::BigUint;
 
-use super::Tiling;
 use super::guess::{self, Effort, Guesser};
+use super::{Tiling, patching};
 use crate::dfs::{self, Step};
 use crate::frontier::Index;
 use crate::order::Order;
+use crate::problem::{BudgetKind, Use};
 use crate::{Control, Error, Problem, Reservation, Result, weighted};
 
 /// The steps of the search's first turn, a few milliseconds. A large board gets four for each cell.
@@ -86,7 +87,7 @@ impl Search {
     ) -> Result<Option<Tiling>> {
         if matches!(self.engine, Engine::NotStarted) {
             self.guesses = vec![Effort::Thorough];
-            self.pending = Effort::Quick.guess(problem, guesser, control)?;
+            self.pending = self.try_guess(Effort::Quick, problem, guesser, control)?;
         }
         Ok(self.pending.clone())
     }
@@ -143,12 +144,34 @@ impl Search {
             && let Some(index) = self.affordable_index(problem, control)?
         {
             self.engine = Engine::Ranks(Ranks::new(Box::new(index), self.shown.take()));
-        } else if let (Engine::Dfs(listing), Some(effort)) = (&mut self.engine, self.guesses.pop())
-            && let Some(tiling) = effort.guess(problem, guesser, control)?
+        } else if let Some(effort) = self.guesses.pop()
+            && let Some(tiling) = self.try_guess(effort, problem, guesser, control)?
+            && let Engine::Dfs(listing) = &mut self.engine
         {
             listing.restart_at(tiling);
         }
         Ok(())
+    }
+
+    /// With no tile to spare, patching seldom ends well. It then gets no more than a turn, but gets one
+    /// each time, and so does a beam search.
+    fn try_guess(
+        &mut self,
+        effort: Effort,
+        problem: &Problem,
+        guesser: Guesser,
+        control: &Control,
+    ) -> Result<Option<Tiling>> {
+        let is_limit =
+            |taken: &Use| problem.budgets()[taken.budget as usize].kind == BudgetKind::Sum;
+        if !problem.uses().iter().all(|uses| uses.iter().any(is_limit)) {
+            return effort.guess(problem, guesser, u64::MAX, control);
+        }
+        self.guesses = vec![Effort::Thorough];
+        match effort.guess(problem, guesser, patching::tries_in(problem, self.turn), control)? {
+            None if self.turn > FIRST_TURN => guess::largest_first(problem, self.turn, control),
+            found => Ok(found),
+        }
     }
 
     fn affordable_index(&self, problem: &Problem, control: &Control) -> Result<Option<Index>> {

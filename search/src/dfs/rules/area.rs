@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use num_integer::Integer;
 
 use super::stock::Stock;
-use super::{Bits, Layout, Links, Setting, State, Test, Turn};
+use super::{Bits, Layout, Notes, Setting, State, Test, Turn, Window};
 use crate::{Control, Result};
 
 /// The areas that any numbers of tiles add up to.
@@ -91,7 +91,7 @@ impl Test for Area {
         self.is_constant
     }
 
-    fn cuts<C: Bits, U: Bits>(&self, _: &Links<C>, state: &State<C, U>) -> bool {
+    fn cuts<C: Bits, U: Bits>(&self, _: &Window<C>, state: &State<C, U>, _: &mut Notes) -> bool {
         let area = self.cells - state.at as usize - state.cells.len();
         // What is owed covers `least`; all that may come on top of it is a multiple of `divisor`.
         let (mut least, mut most, mut divisor) = (0u64, 0u64, self.loose);

@@ -3,7 +3,7 @@
 //! Large tiles leave such pockets at most moves. The test is a flood fill of the window.
 
 use super::area::Sums;
-use super::{Bits, Links, Setting, State, Test, Turn};
+use super::{Bits, Notes, Setting, State, Test, Turn, Window};
 use crate::{Control, Result};
 
 /// What the tiles of two cells or more add up to.
@@ -21,8 +21,12 @@ impl Test for Components {
     }
 
     #[inline(always)]
-    fn cuts<C: Bits, U: Bits>(&self, links: &Links<C>, state: &State<C, U>) -> bool {
-        let window = links.window(state.at);
+    fn cuts<C: Bits, U: Bits>(
+        &self,
+        window: &Window<C>,
+        state: &State<C, U>,
+        _: &mut Notes,
+    ) -> bool {
         window.pockets(&state.cells).any(|pocket| {
             // The other cells have a tile of one cell, which can take them out of the sum.
             let least = pocket.and(&window.edges.dependent).len();

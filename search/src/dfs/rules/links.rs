@@ -12,17 +12,13 @@ pub(super) struct Links<C> {
     /// For each position, the links in its window by length, each marked at its earlier cell.
     strides: Lists<(usize, C)>,
     edges: Vec<Edges<C>>,
+    /// The edges of every window, if no rule needs the links.
+    blank: Edges<C>,
     _memory: Option<Reservation>,
 }
 
-impl<C> Default for Links<C> {
-    fn default() -> Self {
-        Self { strides: Lists::default(), edges: Vec::new(), _memory: None }
-    }
-}
-
 #[derive(Clone)]
-pub(super) struct Edges<C> {
+pub(in crate::dfs) struct Edges<C> {
     /// The bits that stand for cells: all of them, but for the last windows.
     pub board: C,
     /// The cells with a link past the window's end.
@@ -32,12 +28,18 @@ pub(super) struct Edges<C> {
 }
 
 /// The links as one state sees them.
-pub(super) struct Window<'a, C> {
-    strides: &'a [(usize, C)],
+pub(in crate::dfs) struct Window<'a, C> {
+    pub strides: &'a [(usize, C)],
     pub edges: &'a Edges<C>,
 }
 
 impl<C: Bits> Links<C> {
+    /// For rules that do not look at them.
+    pub fn none(empty: &C) -> Self {
+        let blank = Edges { board: empty.clone(), open: empty.clone(), dependent: empty.clone() };
+        Self { strides: Lists::default(), edges: Vec::new(), blank, _memory: None }
+    }
+
     pub fn new(layout: &Layout, empty: &C, control: &Control) -> Result<Self> {
         let _building = control.reserve(80 * layout.len() as u64)?;
         let earlier = earlier_links(layout, control)?;
@@ -49,7 +51,7 @@ impl<C: Bits> Links<C> {
         }
         let mask_bytes = size_of::<C>() + empty.heap_bytes();
         let mut memory = control.reserve((layout.len() * (3 * mask_bytes + 4)) as u64)?;
-        let mut links = Self::default();
+        let mut links = Self::none(empty);
         // The window slides in from before the board: `last` is the position of its top bit.
         let top = empty.capacity() - 1;
         let mut strides: Vec<(usize, C)> = Vec::new();
@@ -102,7 +104,10 @@ impl<C: Bits> Links<C> {
 
     #[inline(always)]
     pub fn window(&self, at: u32) -> Window<'_, C> {
-        Window { strides: &self.strides[at as usize], edges: &self.edges[at as usize] }
+        match self.edges.get(at as usize) {
+            Some(edges) => Window { strides: &self.strides[at as usize], edges },
+            None => Window { strides: &[], edges: &self.blank },
+        }
     }
 }
 
@@ -110,9 +115,11 @@ impl<C: Bits> Window<'_, C> {
     /// The cells that are linked to one of `cells`.
     #[inline(always)]
     pub fn beside(&self, cells: &C) -> C {
-        self.strides.iter().fold(cells.cleared(), |beside, (stride, mask)| {
-            beside.or(&cells.down(*stride).and(mask)).or(&cells.and(mask).up(*stride))
-        })
+        let mut beside = cells.cleared();
+        for (stride, mask) in self.strides {
+            beside = beside.or(&cells.down(*stride).and(mask)).or(&cells.and(mask).up(*stride));
+        }
+        beside
     }
 
     /// The part of `free` that cannot be reached from `seeds` within it.

@@ -5,7 +5,7 @@
 //! the window holds the whole remainder of a two-coloured board, it cuts every dead state. It is
 //! the dearest rule: a matching from scratch for each state.
 
-use super::{Bits, Links, Setting, State, Test, Turn};
+use super::{Bits, Notes, Setting, State, Test, Turn, Window};
 use crate::{Control, Result};
 
 const NOBODY: usize = usize::MAX;
@@ -23,8 +23,12 @@ impl Test for Matching {
         Ok(setting.layout.problem.covers().iter().all(|cells| cells.len() <= 2).then_some(Self))
     }
 
-    fn cuts<C: Bits, U: Bits>(&self, links: &Links<C>, state: &State<C, U>) -> bool {
-        let window = links.window(state.at);
+    fn cuts<C: Bits, U: Bits>(
+        &self,
+        window: &Window<C>,
+        state: &State<C, U>,
+        _: &mut Notes,
+    ) -> bool {
         let free = window.edges.board.without(&state.cells);
         let [mut partner, mut suitor, mut reached_from] =
             [(); 3].map(|()| vec![NOBODY; free.capacity()]);

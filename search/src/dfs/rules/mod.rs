@@ -12,7 +12,9 @@ mod area;
 mod components;
 mod dead_cell;
 mod links;
+mod look_ahead;
 mod matching;
+mod notes;
 mod parity;
 mod pruning;
 mod stock;
@@ -21,11 +23,14 @@ mod table;
 
 use tilecount_bitboard::bits::Bits;
 
+use super::Options;
 use super::layout::Layout;
-use super::state::State;
-use super::{Cuts, Options};
+use super::state::{Node, State};
 use crate::{Control, Result};
 use links::Links;
+pub(super) use links::Window;
+pub(super) use notes::Notes;
+pub(super) use parity::Slack;
 pub use pruning::Pruning;
 use stock::Stocks;
 
@@ -36,6 +41,7 @@ table::rules! {
     Components, "components", components::Components, "No tiles add up to a pocket's area.";
     Matching, "matching", matching::Matching, "Some cells have too few neighbours between them.";
     Symmetry, "symmetry", symmetry::Orbits, "A branch is the image of another.";
+    LookAhead, "look-ahead", look_ahead::LookAhead, "No tiles can cover all the cells near the scan.";
 }
 
 /// When a rule is tried. The cheaper come first.
@@ -47,6 +53,8 @@ enum Turn {
     Totals,
     /// It floods the window.
     Flood,
+    /// It weighs what a flood finds, and only at depths where its cuts repay that.
+    Rationed,
     /// It does more than that.
     Last,
 }
@@ -62,9 +70,15 @@ trait Test: Sized {
     fn new(setting: &Setting, control: &Control) -> Result<Option<Self>>;
 
     /// Whether the state surely has no tiling.
-    fn cuts<C: Bits, U: Bits>(&self, links: &Links<C>, state: &State<C, U>) -> bool;
+    fn cuts<C: Bits, U: Bits>(
+        &self,
+        window: &Window<C>,
+        state: &State<C, U>,
+        notes: &mut Notes,
+    ) -> bool;
 
-    /// Whether every state gets the verdict of its root, so that only roots need be tried.
+    /// Whether every state gets the verdict of its root, so that only roots need be tried. Only
+    /// a rule that reads totals may say so.
     fn is_constant(&self) -> bool {
         false
     }
@@ -109,8 +123,9 @@ impl<'a> Setting<'a> {
 pub(super) struct Pruner<C> {
     tests: Tests,
     links: Links<C>,
-    /// Whether any rule must be tried when a state is expanded.
+    slack: Slack,
     is_busy: bool,
+    is_rationed: bool,
 }
 
 impl<C: Bits> Pruner<C> {
@@ -119,35 +134,83 @@ impl<C: Bits> Pruner<C> {
         let links = if tests.any(|turn, _| turn != Turn::Totals) {
             Links::new(setting.layout, empty, control)?
         } else {
-            Links::default()
+            Links::none(empty)
         };
-        let is_busy = tests.any(|turn, is_constant| turn != Turn::Child && !is_constant);
-        Ok(Self { tests, links, is_busy })
+        let slack = match &tests.parity {
+            Some(parity) => parity.slack(setting, control)?,
+            None => Slack::default(),
+        };
+        let is_busy = tests
+            .any(|turn, is_constant| !is_constant && !matches!(turn, Turn::Child | Turn::Rationed));
+        let is_rationed = tests.any(|turn, _| turn == Turn::Rationed);
+        Ok(Self { tests, links, slack, is_busy, is_rationed })
+    }
+
+    /// The part of the `parity` rule that the search carries along.
+    #[inline(always)]
+    pub fn slack(&self) -> &Slack {
+        &self.slack
+    }
+
+    #[inline(always)]
+    pub fn window(&self, at: u32) -> Window<'_, C> {
+        self.links.window(at)
+    }
+
+    /// The window, if the `dead-cell` rule is on.
+    pub fn dead_cell_window(&self, at: u32) -> Option<Window<'_, C>> {
+        self.tests.dead_cell.as_ref().map(|_| self.window(at))
+    }
+
+    /// Whether some rule must be tried on every node that is expanded.
+    pub fn is_busy(&self) -> bool {
+        self.is_busy
     }
 
     /// Whether a rule cuts a child that is still in its parent's window.
     #[inline(always)]
-    pub fn cuts_child<U: Bits>(&self, child: &State<C, U>, cuts: &mut Cuts) -> bool {
-        self.tests.cut(|turn, _| turn == Turn::Child, &self.links, child, cuts)
+    pub fn cuts_child<U: Bits>(
+        &self,
+        window: &Window<C>,
+        child: &State<C, U>,
+        notes: &mut Notes,
+    ) -> bool {
+        self.tests.cut(|turn, _| turn == Turn::Child, window, child, notes)
     }
 
     /// Whether a rule cuts a root, of those that [`Pruner::cuts`] takes a state to have passed.
-    pub fn cuts_root<U: Bits>(&self, root: &State<C, U>, cuts: &mut Cuts) -> bool {
-        let is_due = |turn, is_constant| is_constant || matches!(turn, Turn::Child | Turn::Totals);
-        self.tests.cut(is_due, &self.links, root, cuts)
+    pub fn cuts_root<U: Bits>(&self, root: &State<C, U>, notes: &mut Notes) -> bool {
+        let is_due = |turn, _| matches!(turn, Turn::Child | Turn::Totals);
+        self.tests.cut(is_due, &self.window(root.at), root, notes)
     }
 
-    /// Whether one of the other rules cuts an incomplete state.
+    /// Whether one of the other rules cuts an incomplete node.
     #[inline(always)]
-    pub fn cuts<U: Bits>(&self, state: &State<C, U>, cuts: &mut Cuts) -> bool {
-        self.is_busy && self.cuts_in_turn(state, cuts)
+    pub fn cuts<U: Bits>(&self, node: &Node<C, U>, notes: &mut Notes) -> bool {
+        let has_ration = self.is_rationed && notes.ration(node.depth).is_due();
+        (self.is_busy || has_ration) && self.cuts_in_turn(node, has_ration, notes)
     }
 
     #[inline(never)]
-    fn cuts_in_turn<U: Bits>(&self, state: &State<C, U>, cuts: &mut Cuts) -> bool {
-        let Self { tests, links, .. } = self;
-        tests.cut(|turn, is_constant| turn == Turn::Totals && !is_constant, links, state, cuts)
-            || tests.cut(|turn, _| turn == Turn::Flood, links, state, cuts)
-            || tests.cut(|turn, _| turn == Turn::Last, links, state, cuts)
+    fn cuts_in_turn<U: Bits>(
+        &self,
+        node: &Node<C, U>,
+        has_ration: bool,
+        notes: &mut Notes,
+    ) -> bool {
+        let (tests, state, window) = (&self.tests, &node.state, &self.window(node.state.at));
+        if tests.cut(|turn, is_constant| turn == Turn::Totals && !is_constant, window, state, notes)
+            || tests.cut(|turn, _| turn == Turn::Flood, window, state, notes)
+        {
+            return true;
+        }
+        if has_ration {
+            let is_cut = tests.cut(|turn, _| turn == Turn::Rationed, window, state, notes);
+            notes.ration(node.depth).record(is_cut);
+            if is_cut {
+                return true;
+            }
+        }
+        tests.cut(|turn, _| turn == Turn::Last, window, state, notes)
     }
 }

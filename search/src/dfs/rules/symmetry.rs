@@ -7,7 +7,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Bits, Layout, Links, Setting, State, Test, Turn};
+use super::{Bits, Layout, Notes, Setting, State, Test, Turn, Window};
 use crate::dfs::Subtree;
 use crate::problem::{Budget, PlacementId, Symmetry};
 use crate::{Control, Lists, Result};
@@ -32,7 +32,7 @@ impl Test for Orbits {
         Ok(None)
     }
 
-    fn cuts<C: Bits, U: Bits>(&self, _: &Links<C>, _: &State<C, U>) -> bool {
+    fn cuts<C: Bits, U: Bits>(&self, _: &Window<C>, _: &State<C, U>, _: &mut Notes) -> bool {
         match *self {}
     }
 }

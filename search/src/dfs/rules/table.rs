@@ -54,14 +54,14 @@ macro_rules! rules {
             fn cut<C: Bits, U: Bits>(
                 &self,
                 is_due: impl Fn(Turn, bool) -> bool,
-                links: &Links<C>,
+                window: &Window<C>,
                 state: &State<C, U>,
-                cuts: &mut Cuts,
+                notes: &mut Notes,
             ) -> bool {
                 $((match &self.$module {
                     Some(test) if is_due($module::$test::TURN, test.is_constant()) => {
-                        let is_cut = test.cuts(links, state);
-                        cuts[Rule::$rule] += u64::from(is_cut);
+                        let is_cut = test.cuts(window, state, notes);
+                        notes.cuts[Rule::$rule] += u64::from(is_cut);
                         is_cut
                     }
                     _ => false,
