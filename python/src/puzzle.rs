@@ -85,17 +85,20 @@ impl Puzzle {
     ) -> PyResult<String> {
         let (run, counting): (Run, Counting) = (keywords.take()?, keywords.finish()?);
         self.ask(py, call, wait(&run), move |puzzle, limits| {
-            if run.double_check {
-                return Err(tilecount::Error::input("--double-check cannot go with --shard"));
-            }
-            puzzle.count_shard(&counting, shard.parse()?, run.checkpoint.as_deref(), limits)
+            puzzle.count_shard_guarded(&counting, shard.parse()?, &run, limits)
         })
     }
 
-    fn estimate(&self, py: Python, call: &Call, keywords: Keywords) -> PyResult<String> {
-        let counting: Counting = keywords.finish()?;
+    fn estimate(
+        &self,
+        py: Python,
+        call: &Call,
+        ranks: Option<usize>,
+        mut keywords: Keywords,
+    ) -> PyResult<String> {
+        let (run, counting): (Run, Counting) = (keywords.take()?, keywords.finish()?);
         self.ask(py, call, Wait::Briefly, move |puzzle, limits| {
-            Ok(json(&puzzle.estimate(&counting, limits)?))
+            Ok(json(&puzzle.estimate_guarded(&counting, &run, ranks, limits)?))
         })
     }
 

@@ -107,3 +107,14 @@ def test_an_exception_in_a_users_function_reaches_the_caller() -> None:
     with pytest.raises(ZeroDivisionError):
         tc.sweep(lambda n: f"2x{6 // n}", n=range(3))
     assert tc.count("2x2") == 2
+
+
+def test_layers_go_to_a_scratch_folder_and_an_estimate_takes_ranks(tmp_path: Path) -> None:
+    puzzle = tc.Puzzle("18x18", tiles="monomino,domino")
+    small: dict[str, Any] = {"mod": 1000003, "max_memory": "500K", "threads": 1}
+    with pytest.raises(MemoryError):
+        puzzle.count(**small)
+    assert puzzle.count(scratch=tmp_path, **small) == puzzle.count() % 1000003
+    assert puzzle.estimate(ranks=4)["spread"]["ranks"] == 4
+    with pytest.raises(ValueError, match="ranks"):
+        puzzle.count(ranks=4)

@@ -31,6 +31,8 @@ COMMANDS = {
 }
 #: These look after the project's results and the user's shell.
 PROGRAM_ONLY = {"experiment", "completions", "help"}
+#: An MPI job is started by `mpirun`, and the wheel is built without it.
+PROGRAM_FLAGS = {"help", "quiet", "mpi"}
 #: The flags that choose what is printed or saved, and the methods that do so here.
 METHODS = {
     "format": tc.Count.json,
@@ -59,7 +61,7 @@ def test_every_flag_has_a_keyword(command: str) -> None:
     function, options = COMMANDS[command]
     flags = re.findall(r"^ {2,6}(?:-\w, )?--([a-z-]+)", program(command, "--help"), re.MULTILINE)
     keywords = {name.rstrip("_") for name in options.__optional_keys__}
-    keywords |= inspect.signature(function).parameters.keys() | METHODS.keys() | {"help", "quiet"}
+    keywords |= inspect.signature(function).parameters.keys() | METHODS.keys() | PROGRAM_FLAGS
     assert "timeout" in flags
     assert {flag.replace("-", "_") for flag in flags} <= keywords
 

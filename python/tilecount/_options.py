@@ -62,15 +62,27 @@ class CountingOptions(PuzzleOptions, total=False):
 class RunOptions(CountingOptions, total=False):
     checkpoint: Path | None
     double_check: bool
+    scratch: Path | None
+
+
+class EstimateOptions(CountingOptions, total=False):
+    scratch: Path | None
+    ranks: SupportsIndex | None
 
 
 class CountOptions(RunOptions, total=False):
+    ranks: SupportsIndex | None
     factor: bool
     estimate: bool
     shard: str | None
 
 
-class SweepOptions(CountOptions, total=False):
+class SweepOptions(CountingOptions, total=False):
+    checkpoint: Path | None
+    double_check: bool
+    factor: bool
+    estimate: bool
+    shard: str | None
     holes: SupportsIndex | None
     first: bool
     recurrence: bool

@@ -14,8 +14,8 @@ from ._call import calling
 from ._explain import Explanation
 from ._options import (
     BoardLike,
-    CountingOptions,
     CountOptions,
+    EstimateOptions,
     ExplainOptions,
     Limits,
     ListingOptions,
@@ -104,6 +104,8 @@ class Puzzle(Drawable):
         rest: Any = dict(options)
         if rest.pop("estimate", False):
             return self.estimate(**rest)
+        if rest.pop("ranks", None) is not None:
+            raise ValueError("ranks goes only with estimate=True")
         if (shard := rest.pop("shard", None)) is not None:
             with self._asking(rest) as (call, tiles, keywords):
                 return tiles.puzzle.count_shard(call, word("shard", shard), keywords)
@@ -135,14 +137,17 @@ class Puzzle(Drawable):
         with self._asking(options) as (call, tiles, keywords):
             return Count._of(tiles.puzzle.count(call, keywords))
 
-    def estimate(self, **options: Unpack[CountingOptions]) -> dict[str, Any]:
-        """What the count would cost.
+    def estimate(self, **options: Unpack[EstimateOptions]) -> dict[str, Any]:
+        """What the count would cost, in this process or on so many MPI `ranks`.
 
         >>> tc.Puzzle("100x100").estimate()["engine"]
         'determinant'
         """
-        with self._asking(options) as (call, tiles, keywords):
-            return dict(json.loads(tiles.puzzle.estimate(call, keywords)))
+        rest: Any = dict(options)
+        ranks = rest.pop("ranks", None)
+        ranks = None if ranks is None else whole("ranks", ranks)
+        with self._asking(rest) as (call, tiles, keywords):
+            return dict(json.loads(tiles.puzzle.estimate(call, ranks, keywords)))
 
     def solve(self, **options: Unpack[PuzzleOptions]) -> Tiling | None:
         """Some tiling, or None if there is none.

@@ -22,13 +22,16 @@ pub struct ExperimentOptions {
     /// The folder that holds the results
     #[cfg_attr(feature = "cli", arg(long, global = true, value_name = "DIR", default_value = OUT))]
     pub out: PathBuf,
+    /// Keep the layers of records that do not fit in memory in this folder
+    #[cfg_attr(feature = "cli", arg(long, global = true, value_name = "DIR"))]
+    pub scratch: Option<PathBuf>,
 }
 
 const OUT: &str = "results";
 
 impl Default for ExperimentOptions {
     fn default() -> Self {
-        Self { quick: false, out: OUT.into() }
+        Self { quick: false, out: OUT.into(), scratch: None }
     }
 }
 
@@ -114,6 +117,7 @@ fn within<T>(options: &ExperimentOptions, limits: &Limits, work: impl FnOnce(&Se
     let (control, timeout) = limits.for_each_count();
     work(&Setting {
         results: &options.out,
+        scratch: options.scratch.as_deref(),
         quick: options.quick,
         timeout,
         control,

@@ -152,6 +152,20 @@ fn the_frontier_goes_on_from_any_layer_of_any_kind_of_pass() {
 }
 
 #[test]
+fn a_pass_that_takes_a_shortcut_goes_on_from_any_layer() {
+    for (board, tiles, stride) in [("12x12", "bars", 40), ("17x17", "monomino,domino", 37)] {
+        let region = read::board(board).unwrap();
+        let tiles = read::tiles(tiles, Orient::Free, &region).unwrap();
+        let problem = tilecount_puzzle::Puzzle::new(&region, &tiles).unwrap();
+        let control = Control::new(1 << 30);
+        let expected = count::count(&problem, &Options::default(), &control).unwrap().total;
+        let (finished, stops) = count_in_fits(&problem, stride, &[1 << 30]);
+        assert_eq!(finished.counted(&problem, None).total, expected);
+        assert!(stops > 2);
+    }
+}
+
+#[test]
 #[cfg(unix)]
 fn a_signal_leaves_a_sound_checkpoint_and_status_130() {
     use std::os::unix::process::ExitStatusExt;
@@ -259,6 +273,21 @@ fn checkpoints_of_version_1_are_resumed() {
             resumed = run_in(folder.path(), "merge part");
         }
         assert_eq!(resumed.answer(), run(&format!("count {whole}")).answer(), "{name}");
+    }
+}
+
+#[test]
+fn checkpoints_of_version_3_are_resumed_with_their_shortcuts() {
+    for (name, count) in
+        [("open", "count 12x12 --tiles bars"), ("half", "count 13x60 --tiles monomino,domino")]
+    {
+        let (folder, saved) = (tempdir().unwrap(), fixture(&format!("checkpoint-v3-{name}")));
+        let text = String::from_utf8_lossy(&saved);
+        assert!(text.contains(&format!("\"shortcut\":\"{name}")) && text.contains("\"layers\""));
+        fs::write(folder.path().join("saved"), saved).unwrap();
+        let resumed = run_in(folder.path(), &format!("{count} --checkpoint saved"));
+        assert!(resumed.stderr.contains("going on") && !resumed.stderr.contains("warning"));
+        assert_eq!(resumed.answer(), run(count).answer(), "{name}");
     }
 }
 

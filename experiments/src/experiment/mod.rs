@@ -84,6 +84,8 @@ impl TryFrom<String> for FileName {
 pub struct Setting<'a> {
     /// The folder that holds a folder for each experiment.
     pub results: &'a Path,
+    /// The folder for the layers of a term that do not fit in memory.
+    pub scratch: Option<&'a Path>,
     /// Measure only the small cases.
     pub quick: bool,
     /// The time limit for each table, and for each term of a series.

@@ -116,7 +116,7 @@ impl<'a> Task<'a> {
         (setting.note)(format!("{}: counting", self.name()));
         let (Question { statement, counting, .. }, control) = (&self.question, setting.limited());
         let counted =
-            statement.puzzle(&control)?.count(counting, &Run::default(), &control, &drop)?;
+            statement.puzzle(&control)?.count(counting, &plain_run(setting), &control, &drop)?;
         self.expect(&counted.count.to_string(), &record.count, "recorded")
     }
 
@@ -139,7 +139,7 @@ impl<'a> Task<'a> {
             Event::Warning(warning) if !puzzle.is_refuted() => (setting.warn)(warning),
             _ => {}
         };
-        let mut run = Run::default();
+        let mut run = plain_run(setting);
         run.checkpoint = Some(checkpoint.clone());
         let count = || puzzle.count(&self.question.counting, &run, &control, &listener);
         let (counted, cost) = metered(&ledger, &control, count);
@@ -190,7 +190,8 @@ impl<'a> Task<'a> {
             Check::SparePrime if can_reduce => {
                 let mut reduced = counting.clone();
                 reduced.modulus = Some(SPARE_PRIME.to_string());
-                let again = puzzle.count(&reduced, &Run::default(), control, &drop)?.count;
+                run.checkpoint = None;
+                let again = puzzle.count(&reduced, &run, control, &drop)?.count;
                 let remainder = reduce_signed(counted.count.numer(), SPARE_PRIME.into());
                 self.expect(&remainder.to_string(), &again.to_string(), "spare prime's")?;
                 Ok(format!("a spare prime: counted again modulo {SPARE_PRIME}"))
@@ -202,4 +203,10 @@ impl<'a> Task<'a> {
             }
         }
     }
+}
+
+fn plain_run(setting: &Setting) -> Run {
+    let mut run = Run::default();
+    run.scratch = setting.scratch.map(Into::into);
+    run
 }

@@ -79,7 +79,7 @@ fn every_shortcut_counts_as_the_plain_index_does() {
         let (problem, order) = random_case(seed);
         let plain = Index::new(&problem, order.clone(), &control()).unwrap();
         let (expected, side) = (count(&plain), [Side::First, Side::Last][seed as usize % 2]);
-        let half = plain.half(&problem, side, u64::MAX, &control()).unwrap();
+        let half = plain.half(&problem, side, None, &control()).unwrap();
         let found = [
             half.as_ref().map(count),
             Index::open(&problem, order.clone(), 1 << 18, &control()).unwrap().as_ref().map(count),
@@ -99,7 +99,7 @@ fn half_a_pass_serves_long_counts_remainders_and_bounds() {
     for (board, tiles) in [("13x31", "monomino,domino"), ("7x12", "tetrominoes")] {
         let problem = problem(board, tiles);
         let plain = Index::best(&problem, &control()).unwrap();
-        let half = plain.half(&problem, Side::Last, u64::MAX, &control()).unwrap().unwrap();
+        let half = plain.half(&problem, Side::Last, None, &control()).unwrap().unwrap();
         let (expected, run) = (count(&plain), |how| half.run(how, &control()).unwrap().remove(0));
         assert_eq!(run(Arithmetic::Exact), expected);
         for modulus in [65_521, 1_000_000_000_039] {

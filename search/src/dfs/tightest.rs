@@ -183,9 +183,12 @@ impl WithSimd for Branch<'_> {
         }
         let survivors = count(fitting, fitting) as usize;
         if tightest.narrows(fitting.len(), survivors, open.len()) {
-            own.placements.clear();
-            for (index, &word) in fitting.as_flattened().iter().enumerate() {
-                own.placements.extend(ones(word).map(|bit| table.placements[64 * index + bit]));
+            own.placements.resize(survivors, 0);
+            let mut places = own.placements.iter_mut();
+            for (&word, placements) in
+                fitting.as_flattened().iter().zip(table.placements.chunks(64))
+            {
+                ones(word).zip(&mut places).for_each(|(bit, place)| *place = placements[bit]);
             }
             own.fill(&tightest.blockers);
             own.all(fitting);
@@ -203,6 +206,7 @@ impl WithSimd for Branch<'_> {
         NODE_STEPS + (open.len() * fitting.len() * (3 + tried) / BLOCKS_A_STEP) as u32
     }
 }
+
 impl Tightest {
     /// Whether a table of the `survivors` would repay its making. It saves some blocks for each `open`
     /// item, in a search that grows with the survivors.
@@ -287,10 +291,12 @@ impl Table {
         self.rows.resize(64 * blockers.len() * blocks, [0; 4]);
         for (block, placements) in self.placements.chunks(BLOCK_BITS).enumerate() {
             for (word, blockers) in blockers.iter().enumerate() {
-                let (mut squares, mut any) = ([[0; 4]; 64], 0);
-                for (bit, &placement) in placements.iter().enumerate() {
-                    squares[bit % 64][bit / 64 % 4] = blockers[placement as usize];
-                    any |= blockers[placement as usize];
+                let (mut squares, mut any, blockers) = ([[0; 4]; 64], 0, &blockers[..]);
+                for (lane, placements) in (0..4).zip(placements.chunks(64)) {
+                    for (row, &placement) in squares.iter_mut().zip(placements) {
+                        let items = blockers[placement as usize];
+                        (row[lane], any) = (items, any | items);
+                    }
                 }
                 if any != 0 {
                     transpose(&mut squares);
@@ -361,11 +367,16 @@ fn remove(set: &mut [Block], others: &[Block]) {
 /// Whether some bit is in both.
 #[inline(always)]
 fn meet(a: &[Block], b: &[Block]) -> bool {
+    let is_set = |any: Block| any[0] | any[1] | any[2] | any[3] != 0;
     let mut any = [0; 4];
-    for (a, b) in a.iter().zip(b) {
-        any = std::array::from_fn(|word| any[word] | a[word] & b[word]);
+    for (a, block) in a.iter().zip(b) {
+        any = std::array::from_fn(|word| any[word] | a[word] & block[word]);
+        // In a narrow table, a branch for each block costs more than it saves.
+        if b.len() > 2 && is_set(any) {
+            return true;
+        }
     }
-    any[0] | any[1] | any[2] | any[3] != 0
+    is_set(any)
 }
 
 /// The number of bits that are in both.

@@ -4,34 +4,41 @@
 //! block that needs no other. A block goes through all the steps while it is in cache, and the
 //! layers between are never written to memory.
 
-use std::cell::RefCell;
-use std::mem::take;
+use std::mem::{replace, swap, take};
 use std::num::Saturating;
+use std::ops::Range;
 
+use bytemuck::cast_slice_mut;
+use foldhash::HashMap;
 use pulp::Arch;
+use rayon::prelude::*;
 
 use super::counts::Counts;
-use super::kernel::{Part, Transfer};
+use super::cutter::{Cutter, Part};
+use super::kernel::Transfer;
+use super::lanes::{lanes, unweave, weave};
 use super::layer::Layer;
 use super::program::{CHUNK, Program};
-use super::stack;
 use super::step::Step;
 use super::word::{Peak, Word};
+use super::workspace::Workspace;
 use crate::{Control, Error};
 
-/// The most bytes in a block that takes several steps.
-pub(super) const BLOCK_BYTES: usize = 1 << 20;
-
-/// A single step is cut finer, to keep the threads evenly busy.
+/// A single step is cut this fine, to keep the threads evenly busy.
 const GRAIN_BYTES: usize = 1 << 19;
+
+/// Several are cut finer if they allow it, so that a full set of lanes fits the second-level cache.
+const FINE_BYTES: usize = 1 << 16;
+
+/// Equal blocks are looked for among this many bytes at a time. Among a few hundred blocks of
+/// tetrominoes, half find no match.
+const MATCHED_BYTES: usize = 1 << 28;
+
+/// A larger layer has left the cache before it is read again.
+const STREAMED_BYTES: usize = 16 << 20;
 
 /// The most steps that are taken together. Their programs are all held at once.
 const MOST_FUSED: usize = 32;
-
-thread_local! {
-    /// A block's counts before and after a step.
-    static BETWEEN: RefCell<[Vec<u64>; 2]> = const { RefCell::new([Vec::new(), Vec::new()]) };
-}
 
 /// How many of `steps`, at least one, leave blocks of `block` states independent of each other.
 /// Each comes with the layer that it arrives in.
@@ -48,70 +55,6 @@ pub(super) fn fusable<'a>(
     steps.take(MOST_FUSED).take_while(fits).count().max(1)
 }
 
-/// Cuts the new layers of several programs at the same variables.
-pub(super) struct Cutter<'a> {
-    pub programs: &'a [&'a Program],
-    /// The most states in a block.
-    pub most: usize,
-    /// Items of the array for each state.
-    pub words: usize,
-}
-
-impl Cutter<'_> {
-    /// Gives `block` each block's part of every program and its stretch of `new`, the last
-    /// program's array, on any thread.
-    pub fn share<T: Send, R: Send>(
-        &self,
-        new: &mut [T],
-        block: &(impl Fn(Vec<Part>, &mut [T]) -> R + Sync),
-        join: fn(R, R) -> R,
-    ) -> R {
-        let parts = self.programs.iter().map(|program| Part::whole(program));
-        self.cut_anywhere(parts.collect(), new, block, join)
-    }
-
-    /// Any thread may take a half, on top of whatever it was doing.
-    fn cut_anywhere<T: Send, R: Send>(
-        &self,
-        parts: Vec<Part>,
-        new: &mut [T],
-        block: &(impl Fn(Vec<Part>, &mut [T]) -> R + Sync),
-        join: fn(R, R) -> R,
-    ) -> R {
-        let variables = self.programs.iter().map(|program| program.variables).max().unwrap_or(0);
-        stack::with_room(variables, || self.cut(parts, new, block, join))
-    }
-
-    fn cut<T: Send, R: Send>(
-        &self,
-        parts: Vec<Part>,
-        new: &mut [T],
-        block: &(impl Fn(Vec<Part>, &mut [T]) -> R + Sync),
-        join: fn(R, R) -> R,
-    ) -> R {
-        if parts.iter().all(|part| part.len <= self.most) {
-            return block(parts, new);
-        }
-        let steps = self.programs.iter().zip(&parts);
-        let var = steps.clone().map(|(program, part)| part.var(program)).fold(u32::MAX, u32::min);
-        let (low, high): (Vec<Part>, Vec<Part>) =
-            steps.map(|(program, part)| part.halves(program, var)).unzip();
-        let (first, second) = new.split_at_mut(low[low.len() - 1].len * self.words);
-        let mut results = [None, None];
-        let ([of_low, of_high], mut low, mut high) = (&mut results, low, high);
-        side_by_side(
-            &mut || *of_low = Some(self.cut_anywhere(take(&mut low), first, block, join)),
-            &mut || *of_high = Some(self.cut_anywhere(take(&mut high), second, block, join)),
-        );
-        results.into_iter().flatten().reduce(join).expect("both halves have run")
-    }
-}
-
-/// Not generic, since `rayon::join` is slow to compile and there are many kinds of number.
-fn side_by_side(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
-    rayon::join(first, second);
-}
-
 /// Why the new layer was not finished.
 pub(super) enum Halt {
     /// Some step needs another word in each count.
@@ -119,65 +62,173 @@ pub(super) enum Halt {
     Failed(Error),
 }
 
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+type Outcome = Result<Peak, Halt>;
+
 /// Steps that are taken together.
 pub(super) struct FusedSteps<'a> {
-    /// If there are several, blocks of [`BLOCK_BYTES`] must be independent in all of them.
+    /// If there are several, blocks of [`Workspace::block`] states must be independent in them all.
     pub programs: &'a [&'a Program],
     pub old: &'a Counts,
+    pub workspace: &'a Workspace,
     pub arch: Arch,
     pub control: &'a Control,
 }
 
+/// A part of each program, and the place for the counts of the last.
+struct Block<'a, W> {
+    parts: Vec<Part>,
+    /// The ranks that the first reads.
+    old: Range<usize>,
+    new: &'a mut [W],
+}
+
+/// The counts that a step of a block reads.
+struct Source<'a> {
+    bytes: &'a [u8],
+    first_rank: usize,
+    lanes: usize,
+    peak: Peak,
+}
+
 impl FusedSteps<'_> {
     /// Overwrites `new` with the counts after the last step.
-    pub fn run<W: Word>(&self, new: &mut [W]) -> Result<Peak, Halt> {
-        let (words, count_bytes) = (self.old.words, self.old.words * size_of::<W>());
-        let most = if self.programs.len() == 1 {
-            CHUNK.max(GRAIN_BYTES / count_bytes)
-        } else {
-            BLOCK_BYTES / count_bytes
+    pub fn run<W: Word>(&self, new: &mut [W]) -> Outcome {
+        let (programs, words, bytes) = (self.programs, self.old.words, self.count_bytes());
+        let (streams, join) = (size_of_val(new) >= STREAMED_BYTES, |a: Outcome, b| Ok(a?.max(b?)));
+        let (most, variables) = match programs {
+            [_] => (CHUNK.max(GRAIN_BYTES / bytes), u32::MAX),
+            _ => {
+                let untouched = programs.iter().map(|program| program.untouched);
+                ((FINE_BYTES / bytes).max(1), untouched.fold(u32::MAX, u32::min))
+            }
         };
-        let block = |parts, new: &mut [W]| {
-            self.control.check().map_err(Halt::Failed)?;
-            BETWEEN.with_borrow_mut(|between| self.block(parts, new, between))
+        let blocks = Cutter { programs, most, variables, words };
+        if programs.len() == 1 || lanes(bytes) == 1 {
+            return blocks.share(new, &|parts, new| self.alone(parts, new, streams), join);
+        }
+        let run = |mut alike: Vec<Block<W>>| match &mut alike[..] {
+            [Block { parts, new, .. }] => self.alone(take(parts), new, streams),
+            _ => self.together(alike),
         };
-        Cutter { programs: self.programs, most, words }.share(new, &block, |a, b| Ok(a?.max(b?)))
+        let in_lanes = |parts, new: &mut [W]| {
+            let groups = self.matched(blocks.blocks(parts), new).into_par_iter().with_max_len(1);
+            groups.map(run).try_reduce(Peak::default, |a, b| Ok(a.max(b)))
+        };
+        Cutter { most: MATCHED_BYTES / bytes, ..blocks }.share(new, &in_lanes, join)
     }
 
-    fn block<W: Word>(
+    fn count_bytes(&self) -> usize {
+        self.old.format.bytes(1, self.old.words)
+    }
+
+    /// Puts blocks that make the same additions together, up to one for each lane.
+    fn matched<'b, W>(
         &self,
-        parts: Vec<Part>,
-        new: &mut [W],
-        between: &mut [Vec<u64>; 2],
-    ) -> Result<Peak, Halt> {
-        let Counts { format, words, mut peak, .. } = *self.old;
-        let (last, room) = (parts.len() - 1, (BLOCK_BYTES + format.padding(words)) / 8);
-        if last > 0 && between[0].len() < room {
-            *between = [vec![0; room], vec![0; room]];
+        blocks: impl Iterator<Item = Vec<Part>>,
+        mut new: &'b mut [W],
+    ) -> Vec<Vec<Block<'b, W>>> {
+        let (bytes, mut groups) = (self.count_bytes(), Vec::new());
+        let mut waiting = HashMap::<Vec<Part>, Vec<Block<W>>>::default();
+        for parts in blocks {
+            let len = parts[parts.len() - 1].len * self.old.words;
+            let new = new.split_off_mut(..len).expect("the blocks make up the layer");
+            let old = parts[0].sources(self.programs[0]);
+            // Only the layers that the steps arrive in are known to have small blocks.
+            if old.len() > Workspace::block(bytes) {
+                groups.push(vec![Block { parts, old, new }]);
+                continue;
+            }
+            let alike = waiting.entry(Part::relative(&parts, old.start)).or_default();
+            alike.push(Block { parts, old, new });
+            if alike.len() == lanes(bytes) {
+                groups.push(take(alike));
+            }
         }
-        let [before, after] = between;
-        let mut first_rank = 0;
-        for (step, (&program, part)) in self.programs.iter().zip(parts).enumerate() {
-            let old =
-                if step == 0 { self.old.buffer.words() } else { bytemuck::cast_slice(before) };
-            let out = if step == last {
-                bytemuck::cast_slice_mut(new)
-            } else {
-                bytemuck::cast_slice_mut(after)
-            };
-            let (finish, start) = (format.finish(peak, program.fan_in()), part.start);
-            let transfer = Transfer { program, old, first_rank, words, finish, arch: self.arch };
-            peak = match (format.may_overflow(peak, program.fan_in()), words) {
-                (false, _) => transfer.run::<W>(part, out),
-                // A second word doubles the work, so the first is tried to its last bit.
-                (true, 1) => Some(transfer.run::<Saturating<u64>>(part, out))
-                    .filter(|peak| peak.top < u64::MAX)
-                    .ok_or(Halt::TooNarrow)?,
-                (true, _) => return Err(Halt::TooNarrow),
-            };
-            first_rank = start;
-            std::mem::swap(before, after);
+        groups.extend(waiting.into_values().filter(|alike| !alike.is_empty()));
+        groups
+    }
+
+    fn alone<W: Word>(&self, mut parts: Vec<Part>, new: &mut [W], streams: bool) -> Outcome {
+        self.control.check()?;
+        let (last, program) = parts.pop().zip(self.programs.last()).expect("there is a step");
+        let (bytes, peak) = (self.old.buffer.words(), self.old.peak);
+        let whole = Source { bytes, first_rank: 0, lanes: 1, peak };
+        if parts.is_empty() {
+            return self.step::<W>(program, last, whole, cast_slice_mut(new), streams);
         }
-        Ok(peak)
+        self.workspace.lend(self.control, |[first, second]| {
+            let (part, first_rank) = (parts[0].clone(), parts[0].start);
+            let peak = self.step::<W>(self.programs[0], part, whole, first, false)?;
+            let steps = self.programs.iter().copied().zip(parts).skip(1);
+            let source = self.steps::<W>(steps, [first, second], first_rank, 1, peak)?;
+            self.step::<W>(program, last, source, cast_slice_mut(new), streams)
+        })
+    }
+
+    /// Spare lanes repeat the last block.
+    fn together<W: Word>(&self, mut blocks: Vec<Block<W>>) -> Outcome {
+        self.control.check()?;
+        let (words, lanes) = (self.old.words, lanes(self.count_bytes()));
+        let old = |lane: usize| {
+            let ranks = &blocks[lane.min(blocks.len() - 1)].old;
+            &self.old.buffer.words::<W>()[ranks.start * words..ranks.end * words]
+        };
+        let (old, first_rank) = (Vec::from_iter((0..lanes).map(old)), blocks[0].old.start);
+        let steps = self.programs.iter().copied().zip(take(&mut blocks[0].parts));
+        let mut new: Vec<&mut [W]> = blocks.into_iter().map(|block| block.new).collect();
+        self.workspace.lend(self.control, |[first, second]| {
+            weave(&old, words, cast_slice_mut(first), self.arch);
+            let woven =
+                self.steps::<W>(steps, [first, second], first_rank, lanes, self.old.peak)?;
+            unweave(bytemuck::cast_slice(woven.bytes), words, &mut new, self.arch);
+            Ok(woven.peak)
+        })
+    }
+
+    /// Takes `steps` back and forth between two arrays, from the counts in the first.
+    fn steps<'b, 'p, W: Word>(
+        &self,
+        steps: impl Iterator<Item = (&'p Program, Part)>,
+        [mut before, mut after]: [&'b mut [u8]; 2],
+        mut first_rank: usize,
+        lanes: usize,
+        mut peak: Peak,
+    ) -> Result<Source<'b>, Halt> {
+        for (program, part) in steps {
+            let first_rank = replace(&mut first_rank, part.start);
+            let source = Source { bytes: before, first_rank, lanes, peak };
+            peak = self.step::<W>(program, part, source, after, false)?;
+            swap(&mut before, &mut after);
+        }
+        Ok(Source { bytes: before, first_rank, lanes, peak })
+    }
+
+    fn step<W: Word>(
+        &self,
+        program: &Program,
+        part: Part,
+        Source { bytes: old, first_rank, lanes, peak }: Source,
+        new: &mut [u8],
+        streams: bool,
+    ) -> Outcome {
+        let (format, words, fan_in) = (self.old.format, self.old.words, program.fan_in());
+        let (finish, top) = (format.finish(peak, fan_in), format.modest_top(peak, fan_in));
+        let arch = self.arch;
+        let transfer =
+            Transfer { program, old, first_rank, words, lanes, finish, top, streams, arch };
+        match (format.may_overflow(peak, fan_in), words) {
+            (false, _) => Ok(transfer.run::<W>(part, new)),
+            // A second word doubles the work, so the first is tried to its last bit.
+            (true, 1) => Some(transfer.run::<Saturating<u64>>(part, new))
+                .filter(|peak| peak.top < u64::MAX)
+                .ok_or(Halt::TooNarrow),
+            (true, _) => Err(Halt::TooNarrow),
+        }
     }
 }

@@ -70,6 +70,11 @@ impl Format {
         self.arithmetic == Arithmetic::Exact && peak.top > most / u64::from(fan_in)
     }
 
+    /// A bound on the top words after a step, if it is too low to bring on another word.
+    pub fn modest_top(self, peak: Peak, fan_in: u32) -> Option<u64> {
+        peak.top.checked_mul(fan_in.into()).filter(|&top| top <= self.room / 2)
+    }
+
     /// What brings the sums of a step back within `room`.
     pub fn finish(self, peak: Peak, fan_in: u32) -> Finish {
         let worst = if self.arithmetic == Arithmetic::Exact { peak.lower } else { peak.top };

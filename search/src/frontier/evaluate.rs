@@ -6,13 +6,16 @@ use std::sync::{Arc, Mutex, OnceLock};
 use foldhash::HashMap;
 
 use super::Index;
-use super::blocks::{BLOCK_BYTES, Cutter, fusable};
-use super::kernel::Part;
+use super::blocks::fusable;
+use super::cutter::{Cutter, Part};
 use super::program::Program;
 use super::stage::{Class, Stage, Transfer, groups};
 use super::step::Direction;
 use crate::Semiring;
 use crate::{Control, Reservation, Result};
+
+/// The most bytes in a block that takes several steps.
+const BLOCK_BYTES: usize = 1 << 20;
 
 /// Values that hold memory of their own are made this many at a time, and then accounted for.
 const HEAP_CHUNK: usize = 64;
@@ -235,7 +238,11 @@ impl<S: Semiring> Fused<'_, S> {
             heap.lock().expect("no holder panics").grow(bytes as u64)
         };
         let most = if is_flat::<S>() { block_len::<S>() } else { HEAP_CHUNK };
-        Cutter { programs: &programs, most, words: 1 }.share(&mut items[..len], &block, Result::and)
+        Cutter { programs: &programs, most, variables: u32::MAX, words: 1 }.share(
+            &mut items[..len],
+            &block,
+            Result::and,
+        )
     }
 
     fn block(&self, parts: Vec<Part>, new: &mut [S::Value]) {

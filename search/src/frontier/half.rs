@@ -19,7 +19,11 @@ use crate::{Control, Error, Problem, Result};
 const LEAST_STATES: f64 = 2e6;
 
 /// The join may take so many diagram operations for each second of the whole pass: a few hundredths.
-const WORK_A_SECOND: f64 = 5e5;
+const WORK_A_SECOND: f64 = 3e5;
+
+/// Before it is pruned, a join that pays is at most so many times wider than the layer that it starts
+/// from. Tetrominoes reach 7. Pentominoes pass 15 at once, and their diagrams then grow tenfold.
+const MOST_WIDENING: f64 = 12.0;
 
 /// The most moves in a step of the join. It lays the tiles of several cells at once if they allow
 /// no more, since each step copies a layer that is wider than any other.
@@ -47,7 +51,7 @@ impl Index {
         let mut quickest = seconds(&self);
         let work = (quickest * WORK_A_SECOND) as u64;
         for side in [Side::Last, Side::First] {
-            match self.half(problem, side, work, control) {
+            match self.half(problem, side, Some(work), control) {
                 Ok(Some(half)) if seconds(&half) < quickest => {
                     (quickest, self.half) = (seconds(&half), Some(Box::new(half)));
                 }
@@ -58,18 +62,19 @@ impl Index {
         Ok(self)
     }
 
-    /// The index of half a pass, if the board allows one within `most_work` operations.
+    /// The index of half a pass, if the board allows one. A `trial` is given up after so many
+    /// operations, or once the join is too wide to pay.
     pub fn half(
         &self,
         problem: &Problem,
         side: Side,
-        most_work: u64,
+        trial: Option<u64>,
         control: &Control,
     ) -> Result<Option<Self>> {
         let _memory = control.reserve(problem.bytes())?;
         let is_plain = problem.budgets().is_empty() && !self.plan.is_open && self.is_tileable();
         match (is_plain && problem.cell_count() > 0).then(|| half_turn(problem, self)).flatten() {
-            Some(turn) => Join::new(problem, self, &turn, side).index(most_work, control),
+            Some(turn) => Join::new(problem, self, &turn, side).index(trial, control),
             None => Ok(None),
         }
     }
@@ -155,7 +160,7 @@ impl<'a> Join<'a> {
         Self { problem, whole, side, middle, crossing, central, is_shared, cells }
     }
 
-    fn index(&self, most_work: u64, control: &Control) -> Result<Option<Index>> {
+    fn index(&self, trial: Option<u64>, control: &Control) -> Result<Option<Index>> {
         let (plan, from) = (&self.whole.plan, self.middle as usize);
         let (mut half, mut live) = plan.reversed(from, control)?;
         let first_join = half.len();
@@ -178,14 +183,17 @@ impl<'a> Join<'a> {
             .map(|centre| cells.iter().map(|cell| centre.contains(cell)).collect())
             .collect();
         let mut diagram = Diagram::new(control)?;
+        let most_states = trial.map_or(f64::INFINITY, |_| MOST_WIDENING * self.whole.sizes()[from]);
         let is_done = stack::with_room(half.most_variables, || {
-            diagram.within(most_work, |diagram| {
-                join_layers(&half, first_join, &taken, &mut layers, diagram)
+            diagram.within(trial.unwrap_or(u64::MAX), |diagram| {
+                join_layers(&half, first_join, &taken, most_states, &mut layers, diagram)
             })
         })?;
+        if !is_done || layers.ids.len() <= half.len() {
+            return Ok(None);
+        }
         let last = &layers.distinct[layers.ids[layers.ids.len() - 1]];
-        let Some(turn) = is_done.then(|| Turn::new(self.side, last, &cells, &centres)).flatten()
-        else {
+        let Some(turn) = Turn::new(self.side, last, &cells, &centres) else {
             return Ok(None);
         };
         let mut index = Index::assemble(half, layers, Vec::new(), control)?;
@@ -258,16 +266,22 @@ impl<'a> Join<'a> {
 }
 
 /// Appends the layers of the steps from `first` on, without the states that lead to no last one.
+/// It stops short of a layer of more than `most_states`.
 fn join_layers(
     plan: &Plan,
     first: usize,
     centres: &[Vec<bool>],
+    most_states: f64,
     layers: &mut Layers,
     diagram: &mut Diagram,
 ) -> Result<()> {
     for at in first..plan.len() {
         let image = |last: &_| diagram.image(last, plan.step(at), Direction::Forward);
         layers.extend([plan.kind(at), 0], image)?;
+        if layers.distinct[layers.ids[at + 1]].size() > most_states {
+            layers.ids.pop();
+            return Ok(());
+        }
     }
     let last = diagram.with_partners(&layers.distinct[layers.ids[plan.len()]], centres)?;
     layers.ids[plan.len()] = layers.keep(last)?;

@@ -18,14 +18,14 @@ use crate::{Control, Error, Reservation, Result};
 const POLL: usize = 1 << 14;
 
 /// Additions, with the ranks in the old and the new layer that they are relative to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Link {
     pub from: usize,
     pub to: usize,
     pub body: Body,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Body {
     /// This many neighbouring counts, one to one.
     Run(u32),
@@ -114,6 +114,14 @@ impl Links {
         match link.body {
             Body::Run(_) => 1,
             Body::Fork(fork) => self.forks[fork as usize].fan_in,
+        }
+    }
+
+    /// How far `link` may read in the old layer.
+    pub fn reach(&self, link: Link) -> usize {
+        match link.body {
+            Body::Run(len) => len as usize,
+            Body::Fork(fork) => self.forks[fork as usize].from_len,
         }
     }
 

@@ -71,6 +71,7 @@ impl<'a> Pass<'a> {
             if self.behind.is_some() || self.schedule.meet == last {
                 return Ok(false);
             }
+            self.stepper.trim();
             let behind = Counts::ones(self.schedule.format, last, 1, &self.control)?;
             let kept = self.ahead.compact(&self.control)?;
             self.behind = Some(behind.copied_to(std::mem::replace(&mut self.ahead, kept).buffer));

@@ -29,6 +29,8 @@ pub(super) type Pair = u32;
 pub(super) struct Script {
     pub pairs: Range<u32>,
     pub runs: Range<u32>,
+    /// The length of its longest run.
+    pub longest: u32,
     /// What each of them has had added to it, by the script that they were written for.
     shift: Pair,
 }
@@ -45,6 +47,8 @@ pub(super) struct Program {
     pub cuts: Vec<(Node, usize)>,
     /// The variables of its step, which bound the depth of its links and cuts.
     pub variables: usize,
+    /// See [`Step::untouched`].
+    pub untouched: u32,
     /// What it holds, with its links.
     pub bytes: usize,
     _memory: Reservation,
@@ -98,7 +102,20 @@ impl Program {
             + size_of_val(&cuts[..]);
         let _memory = control.reserve(bytes as u64)?;
         let (len, bytes) = (lens[root.index()], bytes + links.bytes());
-        Ok(Self { links, scripts, pairs, runs, root, len, cuts, variables, bytes, _memory })
+        let untouched = step.untouched();
+        Ok(Self {
+            links,
+            scripts,
+            pairs,
+            runs,
+            root,
+            len,
+            cuts,
+            variables,
+            untouched,
+            bytes,
+            _memory,
+        })
     }
 
     #[inline(always)]
@@ -186,7 +203,8 @@ impl<'a> Writer<'a> {
         }
         let (pairs, runs) =
             (pairs as u32..self.pairs.len() as u32, runs as u32..self.runs.len() as u32);
-        let script = Script { pairs, runs, shift };
+        let lens = self.runs[runs.start as usize..].iter().map(|&(_, len)| len);
+        let script = Script { pairs, runs, longest: lens.max().unwrap_or(0), shift };
         self.written[fork as usize] = Some(script.clone());
         script
     }

@@ -42,7 +42,7 @@ impl Index {
             Some(Shortcut::HalfTurnLast) => Side::Last,
         };
         let mut index = Self::new(problem, order, control)?;
-        index.half = index.half(problem, side, u64::MAX, control)?.map(Box::new);
+        index.half = index.half(problem, side, None, control)?.map(Box::new);
         Ok(index.half.is_some().then_some(index))
     }
 }

@@ -3,7 +3,8 @@
 use pulp::{Arch, Scalar, Simd, WithSimd};
 
 use super::Index;
-use super::kernel::{Part, ranks};
+use super::cutter::Part;
+use super::kernel::ranks;
 use super::links::{Body, Link};
 use super::program::{CHUNK, Program};
 use super::step::{Direction, Move};

@@ -5,7 +5,7 @@ use pulp::Arch;
 use rayon::prelude::*;
 
 use super::Index;
-use super::blocks::{BLOCK_BYTES, FusedSteps, Halt, fusable};
+use super::blocks::{FusedSteps, Halt, fusable};
 use super::buffer::Buffer;
 use super::counts::{Arithmetic, Counts};
 use super::interner::Id;
@@ -13,6 +13,7 @@ use super::kernel::MOST_UNROLLED;
 use super::program::Program;
 use super::step::Direction;
 use super::word::Finish;
+use super::workspace::Workspace;
 use crate::{Control, Error, Result};
 
 /// A buffer is made large enough for the layers this far ahead.
@@ -29,6 +30,7 @@ pub(super) struct Stepper<'a> {
     /// The steps still to come, the next one last.
     steps: Vec<usize>,
     spare: Option<Buffer>,
+    workspace: Workspace,
     /// Buffers are made at least this large, since new pages cost as much as several steps.
     pub expected_bytes: usize,
     /// Smaller layers stay in cache anyway.
@@ -46,8 +48,9 @@ impl<'a> Stepper<'a> {
             programs: HashMap::default(),
             steps: Vec::new(),
             spare: None,
+            workspace: Workspace::default(),
             expected_bytes: 0,
-            least_fused_bytes: 4 * BLOCK_BYTES,
+            least_fused_bytes: Workspace::LEAST_LAYER_BYTES,
             arch: Arch::new(),
             control: control.clone(),
         };
@@ -68,6 +71,12 @@ impl<'a> Stepper<'a> {
         }
     }
 
+    /// Frees what only makes steps quicker.
+    pub fn trim(&mut self) {
+        self.programs.values_mut().for_each(|(_, program)| *program = None);
+        self.workspace = Workspace::default();
+    }
+
     pub fn is_done(&self) -> bool {
         self.steps.is_empty()
     }
@@ -81,7 +90,7 @@ impl<'a> Stepper<'a> {
     pub fn advance_by(&mut self, counts: &mut Counts, most: usize) -> Result<()> {
         match self.take_steps(counts, self.fusable(counts, most)) {
             Err(Error::Memory { .. }) => {
-                self.programs.values_mut().for_each(|(_, program)| *program = None);
+                self.trim();
                 self.compile(1)?;
                 self.take_steps(counts, 1)
             }
@@ -94,10 +103,11 @@ impl<'a> Stepper<'a> {
         // Each block of an upper bound would need an exponent of its own.
         if counts.bytes().len() < self.least_fused_bytes
             || counts.format.arithmetic == Arithmetic::UpperBound
+            || !self.workspace.is_affordable(&self.control)
         {
             return 1;
         }
-        let block = BLOCK_BYTES / counts.format.bytes(1, counts.words);
+        let block = Workspace::block(counts.format.bytes(1, counts.words));
         let steps = self.steps.iter().rev().copied().take(most);
         fusable(steps.map(|step| self.index.arrival(step, self.direction)), block)
     }
@@ -122,6 +132,7 @@ impl<'a> Stepper<'a> {
         let fused = FusedSteps {
             programs: &programs,
             old: counts,
+            workspace: &self.workspace,
             arch: self.arch,
             control: &self.control,
         };

@@ -5,6 +5,8 @@ use std::ops::Add;
 
 use bytemuck::Pod;
 
+use super::kernel::MOST_UNROLLED;
+
 /// What counts are made of.
 pub(super) trait Word: Pod + Add<Output = Self> + Send + Sync {
     /// Whether a count may have several.
@@ -114,14 +116,22 @@ impl Peak {
     #[inline(always)]
     pub fn of<W: Word>(counts: &[W], words: usize) -> Self {
         let any = |all: W, &word: &W| all.bound(word);
-        let (mut top, mut lower) = (W::zeroed(), W::zeroed());
         if words == 1 {
-            top = counts.iter().fold(top, any);
-        } else {
-            for count in counts.chunks_exact(words) {
-                (top, lower) =
-                    (top.bound(count[words - 1]), count[..words - 1].iter().fold(lower, any));
-            }
+            return Self { top: counts.iter().fold(W::zeroed(), any).value(), lower: 0 };
+        }
+        // Four counts fill whole vectors, so the first loop needs no shuffles.
+        let mut bounds = [W::zeroed(); 4 * MOST_UNROLLED];
+        let (mut counts, bounds) = match bounds.get_mut(..4 * words) {
+            Some(bounds) => (counts.chunks_exact(4 * words), bounds),
+            None => (counts.chunks_exact(usize::MAX), &mut [][..]),
+        };
+        for four in &mut counts {
+            bounds.iter_mut().zip(four).for_each(|(bound, word)| *bound = any(*bound, word));
+        }
+        let (mut top, mut lower) = (W::zeroed(), W::zeroed());
+        for count in bounds.chunks_exact(words).chain(counts.remainder().chunks_exact(words)) {
+            (top, lower) =
+                (top.bound(count[words - 1]), count[..words - 1].iter().fold(lower, any));
         }
         Self { top: top.value(), lower: lower.value() }
     }

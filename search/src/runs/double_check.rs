@@ -153,18 +153,15 @@ impl Recount<'_> {
     }
 
     fn search_again(&self) -> Result<Found> {
+        let plain = dfs::Options { is_recount: true, ..Default::default() };
         // In a solid, a fixed order would forbid branching on the tightest cell.
         if self.taken.order.is_none() && self.problem.hints().is_solid() {
-            let method = Method::Dfs(Default::default());
+            let method = Method::Dfs(plain);
             return self.by(&mirrored(self.problem), method, "dfs, on the mirrored board");
         }
         let order = self.backwards()?;
         let name = format!("dfs, by {} backwards", order.name);
-        self.by(
-            self.problem,
-            Method::Dfs(dfs::Options { order: Some(order), ..Default::default() }),
-            &name,
-        )
+        self.by(self.problem, Method::Dfs(dfs::Options { order: Some(order), ..plain }), &name)
     }
 
     /// The first scan from its far end. The order across the scan is kept, so that even on a

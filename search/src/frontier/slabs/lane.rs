@@ -10,17 +10,15 @@ use super::bins::{Bin, Pages};
 use super::key::{Key, Measured};
 use super::shuffle;
 use crate::frontier::Arithmetic;
-use crate::frontier::blocks::{BLOCK_BYTES, FusedSteps, Halt, fusable};
+use crate::frontier::blocks::{FusedSteps, Halt, fusable};
 use crate::frontier::buffer::Buffer;
 use crate::frontier::counts::{Counts, Format};
 use crate::frontier::layer::Layer;
 use crate::frontier::program::Program;
 use crate::frontier::step::{Direction, Step};
 use crate::frontier::word::{Finish, Peak, Word};
+use crate::frontier::workspace::Workspace;
 use crate::{Control, Error, Result};
-
-/// Smaller slabs stay in cache without taking steps together.
-const LEAST_FUSED_BYTES: usize = 4 * BLOCK_BYTES;
 
 /// The pieces that one slab has for one rank. Their counts lie one after another.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -89,22 +87,28 @@ impl Lane {
     }
 
     /// Takes `steps`, from the first of the slab's `layers` to the last.
-    pub fn carry(&mut self, steps: &[Step], layers: &[Layer], control: &Control) -> Result<()> {
+    pub fn carry(
+        &mut self,
+        steps: &[Step],
+        layers: &[Layer],
+        workspace: &Workspace,
+        control: &Control,
+    ) -> Result<()> {
         let mut done = 0;
         while done < steps.len() {
             let (steps, layers) = (&steps[done..], &layers[done..]);
             let format = self.counts.format;
             // Each block of an upper bound would need an exponent of its own.
-            let count = if self.counts.bytes().len() < LEAST_FUSED_BYTES
+            let count = if self.counts.bytes().len() < Workspace::LEAST_LAYER_BYTES
                 || format.arithmetic == Arithmetic::UpperBound
             {
                 1
             } else {
-                fusable(steps.iter().zip(&layers[1..]), BLOCK_BYTES / format.word_bytes)
+                fusable(steps.iter().zip(&layers[1..]), Workspace::block(format.word_bytes))
             };
-            done += match self.take(&steps[..count], layers, control) {
+            done += match self.take(&steps[..count], layers, workspace, control) {
                 Err(Error::Memory { .. }) if count > 1 => {
-                    self.take(&steps[..1], layers, control)?
+                    self.take(&steps[..1], layers, workspace, control)?
                 }
                 outcome => outcome?,
             };
@@ -113,15 +117,26 @@ impl Lane {
     }
 
     /// Takes `steps` together, and gives their number.
-    fn take(&mut self, steps: &[Step], layers: &[Layer], control: &Control) -> Result<usize> {
+    fn take(
+        &mut self,
+        steps: &[Step],
+        layers: &[Layer],
+        workspace: &Workspace,
+        control: &Control,
+    ) -> Result<usize> {
         let compile = |(step, pair): (&Step, &[Layer])| {
             Program::between([&pair[0], &pair[1]], step, &step.moves, Direction::Forward, control)
         };
         let programs = steps.par_iter().zip(layers.par_windows(2)).map(compile);
         let programs: Vec<Program> = programs.collect::<Result<_>>()?;
         let (old, len) = (&mut self.counts, programs[programs.len() - 1].len);
-        let fused =
-            FusedSteps { programs: &Vec::from_iter(&programs), old, arch: Arch::new(), control };
+        let fused = FusedSteps {
+            programs: &Vec::from_iter(&programs),
+            old,
+            workspace,
+            arch: Arch::new(),
+            control,
+        };
         let outcome = match old.format.word_bytes {
             4 => fused.run::<u32>(&mut self.spare.words_mut()[..len]),
             _ => fused.run::<u64>(&mut self.spare.words_mut()[..len]),

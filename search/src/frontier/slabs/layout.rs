@@ -6,6 +6,7 @@ use super::bins::{Paging, Piece};
 use super::key::{Key, Measured};
 use super::stretch::{Stretch, slab_count};
 use crate::frontier::counts::Format;
+use crate::frontier::workspace::Workspace;
 use crate::frontier::{Arithmetic, Index};
 use crate::{Bytes, Control, Error, Reservation, Result};
 
@@ -80,6 +81,7 @@ pub(crate) struct Layout {
     /// The states of the largest slab.
     pub(super) capacity: usize,
     ranks: usize,
+    threads: usize,
     nodes: usize,
     /// The most slabs of any layer.
     pub slabs: usize,
@@ -158,6 +160,7 @@ impl Layout {
             is_on_disk: false,
             capacity: index.len(last).max(LEAST_CAPACITY),
             ranks: room.ranks,
+            threads: room.threads,
             nodes,
             slabs: 1,
             share: index.sizes()[last],
@@ -214,10 +217,12 @@ impl Layout {
 
     /// The bytes of memory that a rank needs, the index aside.
     pub fn memory(&self) -> f64 {
-        let lane = 2.0 * self.format.bytes(self.capacity, 1) as f64;
+        let slab = self.format.bytes(self.capacity, 1);
+        let fusing = if slab < Workspace::LEAST_LAYER_BYTES { 0 } else { self.threads };
         let pieces = self.slabs * self.slabs.div_ceil(self.ranks) * 2 * size_of::<Piece>();
-        self.lanes as f64 * (lane + BYTES_A_NODE * self.nodes as f64)
+        self.lanes as f64 * (2.0 * slab as f64 + BYTES_A_NODE * self.nodes as f64)
             + pieces as f64
+            + Workspace::bytes(fusing) as f64
             + if self.is_on_disk { 0.0 } else { self.bin_bytes() }
     }
 

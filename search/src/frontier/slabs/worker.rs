@@ -15,6 +15,7 @@ use crate::frontier::Arithmetic;
 use crate::frontier::counts::Format;
 use crate::frontier::layer::{EMPTY, Layer};
 use crate::frontier::step::Step;
+use crate::frontier::workspace::Workspace;
 use crate::ranks::Ranks;
 use crate::{Control, Error, Result};
 
@@ -105,6 +106,7 @@ pub(super) struct Worker {
     pub lanes: Vec<Lane>,
     pub cut: Cut,
     pub store: Store,
+    workspace: Workspace,
     ranks: Ranks,
     control: Control,
 }
@@ -163,7 +165,8 @@ impl Worker {
         let lanes = (0..lanes).map(lane).collect::<Result<_>>()?;
         let mut store = Store { pages, bins: Vec::new(), ranks: ranks.count() };
         drop(store.renew(&cut.key));
-        Ok(Self { lanes, cut, store, ranks: ranks.clone(), control: control.clone() })
+        let workspace = Workspace::default();
+        Ok(Self { lanes, cut, store, workspace, ranks: ranks.clone(), control: control.clone() })
     }
 
     /// All ranks get the same outcome. After a failure the layer is lost.
@@ -205,9 +208,9 @@ impl Worker {
         let mut slabs = (rank..).step_by(count).zip(self.store.renew(&leg.next));
         let (mut shift, mut outcome) = (self.cut.shift, Ok(()));
         for _ in 0..self.cut.key.slabs.div_ceil(count * self.lanes.len()) {
-            let Self { lanes, cut, store, control, .. } = self;
+            let Self { lanes, cut, store, workspace, control, .. } = self;
             let round: Vec<_> = lanes.iter().map(|_| slabs.next()).collect();
-            let job = Job { cut, leg: &leg, store, rank, control };
+            let job = Job { cut, leg: &leg, store, workspace, rank, control };
             let run = |(lane, slab)| job.run(lane, slab);
             let parcels: Result<Vec<_>> =
                 outcome.and_then(|()| lanes.par_iter_mut().zip(round).map(run).collect());
@@ -257,6 +260,7 @@ struct Job<'a> {
     cut: &'a Cut,
     leg: &'a Leg,
     store: &'a Store,
+    workspace: &'a Workspace,
     rank: usize,
     control: &'a Control,
 }
@@ -281,7 +285,7 @@ impl Job<'_> {
         if last.root == EMPTY {
             return Ok(Vec::new());
         }
-        lane.carry(&leg.steps, &layers, control)?;
+        lane.carry(&leg.steps, &layers, self.workspace, control)?;
         let parcels = lane.scatter(slab, last, &leg.next, store.ranks);
         let (own, place) = &parcels[self.rank];
         store.unpack(own, &lane.spare.words()[place.clone()])?;
