@@ -19,7 +19,10 @@ use crate::api::Level;
 use crate::{Limits, Ranks};
 
 /// What the program's code and stacks keep resident, and the allocator's small change.
-const PROGRAM_BYTES: u64 = 10 << 20;
+const PROGRAM_BYTES: u64 = if cfg!(debug_assertions) { 18 << 20 } else { 12 << 20 };
+
+/// A budget hardly larger than the program could never hold, and is left to the engine.
+const LEAST_BUDGET: u64 = 20 << 20;
 
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -101,8 +104,7 @@ impl Context {
         let control = limits.control();
         let budget = control.budget();
         process::return_freed_blocks(budget);
-        // A budget hardly larger than the program could never hold, and is left to the engine.
-        let program = PROGRAM_BYTES.min(budget.saturating_sub(2 * PROGRAM_BYTES) / 2);
+        let program = PROGRAM_BYTES.min(budget.saturating_sub(LEAST_BUDGET) / 2);
         // Under Python the interpreter is already resident, and under MPI the library.
         let host = watch::resident_bytes().saturating_sub(PROGRAM_BYTES);
         let most_resident =

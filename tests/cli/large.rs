@@ -7,7 +7,7 @@ use tempfile::tempdir;
 use crate::common::{run, run_in};
 
 /// Its layers have 2^18 states, which take 1 MiB.
-const COUNT: &str = "count 18x18 --tiles monomino,domino --mod 1000003 --threads 1";
+const COUNT: &str = "count 18x18 --tiles monomino,domino --mod 1000003 --order rows --threads 1";
 
 #[test]
 fn one_layer_of_memory_is_enough_and_with_a_scratch_folder_less() {

@@ -279,7 +279,7 @@ fn checkpoints_of_version_1_are_resumed() {
 #[test]
 fn checkpoints_of_version_3_are_resumed_with_their_shortcuts() {
     for (name, count) in
-        [("open", "count 12x12 --tiles bars"), ("half", "count 13x60 --tiles monomino,domino")]
+        [("open", "count 12x12 --tiles bars"), ("half", "count 14x60 --tiles monomino,domino")]
     {
         let (folder, saved) = (tempdir().unwrap(), fixture(&format!("checkpoint-v3-{name}")));
         let text = String::from_utf8_lossy(&saved);

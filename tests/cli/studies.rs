@@ -32,7 +32,7 @@ fn edit(file: &Path, from: &str, to: &str) {
 fn every_strategy_gives_the_count_and_the_same_counters_each_time() {
     let arguments = "6x6 --prune parity,dead-cell --prune area --order rows,diagonals";
     let (first, second) = (strategies(arguments), strategies(arguments));
-    assert_eq!(first.len(), 2 * 17);
+    assert_eq!(first.len(), 2 * 19);
     for (first, second) in first.iter().zip(&second) {
         // OEIS A004003.
         assert_eq!(first["count"], "6728");

@@ -277,7 +277,10 @@ fn a_small_budget_changes_the_route_but_not_the_count() {
     let layer = index.widest() as u64;
     let tight = Control::new(14 * layer);
     assert_eq!(index.count(None, &tight), index.count(None, &control()));
-    assert!(matches!(index.count(None, &Control::new(7 * layer)), Err(Error::Memory { .. })));
+    // That held two layers of four bytes a state. Slabs hold one.
+    let (modulus, tighter) = (Some(&65_521u32.into()), Control::new(7 * layer));
+    assert_eq!(index.count(modulus, &tighter), index.count(modulus, &control()));
+    assert!(matches!(index.count(None, &Control::new(4 * layer)), Err(Error::Memory { .. })));
 }
 
 #[test]

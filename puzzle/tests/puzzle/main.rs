@@ -9,6 +9,7 @@ mod dfs;
 mod double_check;
 mod explain;
 mod frontier;
+mod ranks;
 mod reach;
 mod rules;
 mod shortcuts;

@@ -133,27 +133,31 @@ fn hashed_layers_of_many_parts_agree_and_give_up_at_their_limits() {
     }
 }
 
+fn counted(board: &str, tiles: &str, expected: &str) -> (Puzzle, Answer) {
+    let mut statement = Statement::default();
+    (statement.board, statement.tiles.tiles) = (board.into(), Some(tiles.into()));
+    let problem = statement.puzzle(&control()).unwrap();
+    let first = answer(&problem, &Options::default(), &control()).unwrap();
+    assert_eq!(first.clone().counted(&problem, None).total.to_string(), expected);
+    (problem, first)
+}
+
 #[test]
-fn a_count_takes_the_shortcuts_and_a_second_count_avoids_them() {
-    let is_hashed =
-        |answer: &Answer| matches!(answer.stats, Stats::Frontier { index_nodes: 0, .. });
-    // OEIS A279887 and A182275.
-    for (board, tiles, expected, hashes, route) in [
-        ("sphinx:8", "sphinx", "2614508085", true, "dfs"),
-        (
-            "12x12",
-            "rectangles",
-            "59647666241586874002530830848160043213559146735474",
-            false,
-            "open tiles",
-        ),
-    ] {
-        let mut statement = Statement::default();
-        (statement.board, statement.tiles.tiles) = (board.into(), Some(tiles.into()));
-        let (problem, options) = (statement.puzzle(&control()).unwrap(), Options::default());
-        let first = answer(&problem, &options, &control()).unwrap();
-        assert_eq!(first.clone().counted(&problem, None).total.to_string(), expected);
-        assert_eq!(is_hashed(&first), hashes, "{board}");
-        assert!(recount(&problem, &options, &first, &control()).unwrap().contains(route));
-    }
+fn rigid_tiles_are_hashed_and_then_counted_again_by_the_search() {
+    // OEIS A279887.
+    let (_, Answer { stats, .. }) = counted("sphinx:8", "sphinx", "2614508085");
+    assert!(matches!(stats, Stats::Frontier { index_nodes: 0, .. }));
+    // The search of order 8 takes seconds, so order 6 stands in, as if it had been a vast count.
+    let (problem, mut first) = counted("sphinx:6", "sphinx", "71838");
+    first.stats = Stats::Frontier { states: u64::MAX, widest_layer: 1, index_nodes: 0 };
+    assert_eq!(recount(&problem, &Options::default(), &first, &control()).unwrap(), "dfs");
+}
+
+#[test]
+fn tiles_stay_open_in_a_second_count_only_where_the_plain_index_is_out_of_reach() {
+    // OEIS A182275.
+    let expected = "59647666241586874002530830848160043213559146735474";
+    let (problem, first) = counted("12x12", "rectangles", expected);
+    let route = recount(&problem, &Options::default(), &first, &control()).unwrap();
+    assert!(route.contains("backwards, with open tiles"), "{route}");
 }

@@ -15,8 +15,12 @@ use super::{Arithmetic, Index, Schedule, stack};
 use crate::problem::{CellId, Symmetry};
 use crate::{Control, Error, Problem, Result};
 
-/// A pass of under a few milliseconds takes less than the search for a symmetry.
-const LEAST_STATES: f64 = 2e6;
+/// Half of a shorter pass takes less than the search for a symmetry and a join.
+const LEAST_STATES: f64 = 1e7;
+
+/// The half holds its own steps and layers. It is not made unless the budget has room for so many
+/// copies of the problem, since a count that fits without it must still fit.
+const LEAST_ROOM: u64 = 64;
 
 /// The join may take so many diagram operations for each second of the whole pass: a few hundredths.
 const WORK_A_SECOND: f64 = 3e5;
@@ -44,7 +48,9 @@ pub enum Side {
 impl Index {
     /// The same index, with half a pass as well if the board allows one and it is quicker.
     pub(crate) fn with_half_turn(mut self, problem: &Problem, control: &Control) -> Result<Self> {
-        if self.states() < LEAST_STATES.max(100.0 * problem.covers().items().len() as f64) {
+        if self.states() < LEAST_STATES.max(100.0 * problem.covers().items().len() as f64)
+            || control.available() < LEAST_ROOM * problem.bytes()
+        {
             return Ok(self);
         }
         let seconds = |index: &Index| Schedule::over(index, Arithmetic::Exact, u64::MAX).seconds();

@@ -5,8 +5,7 @@
 
 #[cfg(feature = "mpi")]
 mod mpi;
-#[cfg(test)]
-pub(crate) mod threads;
+pub mod threads;
 
 use std::fmt;
 use std::sync::Arc;

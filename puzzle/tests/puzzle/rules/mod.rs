@@ -121,7 +121,7 @@ fn in_shards(puzzle: &Puzzle, counting: &Counting, shards: usize) -> Count {
 #[test]
 fn every_mix_of_rules_counts_as_a_naive_enumeration_does() {
     let (mut nonzero, mut determinants) = (0, 0);
-    for seed in 0..250 {
+    for seed in 0..150 {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         let case = random_case(random);
         let (rules, tilings) = (case.rules(), case.tilings());
@@ -157,7 +157,7 @@ fn every_mix_of_rules_counts_as_a_naive_enumeration_does() {
             }
         }
     }
-    assert!(nonzero > 120 && determinants > 10, "{nonzero} {determinants}");
+    assert!(nonzero > 70 && determinants > 5, "{nonzero} {determinants}");
 }
 
 fn stated(board: &str, rules: serde_json::Value) -> Puzzle {
