@@ -61,7 +61,7 @@ ROWS = [
 ]
 
 #: The time limits on an open row, in U: for this build, and for the reference.
-OPEN_LIMITS = (4, 2)
+OPEN_LIMITS = (4, 1)
 
 
 def program(reference: str, root: Path, scratch: Path) -> Path:

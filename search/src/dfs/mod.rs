@@ -18,6 +18,7 @@ mod memo;
 mod number;
 mod progress;
 mod prune;
+mod recent;
 mod rules;
 mod run;
 mod space;

@@ -11,6 +11,7 @@ use super::layout::Layout;
 use super::memo::{self, Entries, Memo};
 use super::number::Number;
 use super::progress::Progress;
+use super::recent::Recent;
 use super::space::{STEP, Scratch, Space};
 use super::state::{Node, State};
 use super::weighted::Elements;
@@ -65,6 +66,7 @@ pub(super) struct Walker<'a, C, U> {
     nodes: u64,
     reported: u64,
     unbooked: Entries,
+    recent: Recent<C, U>,
     memory: Reservation,
 }
 
@@ -80,6 +82,7 @@ impl<'a, C: Bits, U: Bits> Walker<'a, C, U> {
             nodes: 0,
             reported: 0,
             unbooked: Entries::default(),
+            recent: Recent::default(),
             memory: shared.control.reserve(0)?,
         })
     }
@@ -124,6 +127,7 @@ impl<'a, C: Bits, U: Bits> Walker<'a, C, U> {
                         self.scratch.notes.dead_end(done.depth, nodes);
                     }
                     if let Some(memo) = memo {
+                        self.recent.put(&state, &done.sum);
                         let worth = memo::worth(done.depth, nodes);
                         let is_new = memo.insert(state, &done.sum, worth, &mut self.unbooked);
                         self.stats.memo_entries += u64::from(is_new);
@@ -164,7 +168,7 @@ impl<'a, C: Bits, U: Bits> Walker<'a, C, U> {
             }
             let is_admitted = self.depths[here].admission.admits(state);
             if is_admitted {
-                let count = memo.as_ref().and_then(|memo| memo.get(state));
+                let count = self.look_up(state);
                 let catches = depth % 2 == 1 && self.depths[next].admission.is_open();
                 let saved = self.depths[here].admission.record(state, count.is_some(), catches);
                 if let Some(count) = count {
@@ -205,6 +209,16 @@ impl<'a, C: Bits, U: Bits> Walker<'a, C, U> {
         }
     }
 
+    #[inline(always)]
+    fn look_up(&mut self, state: &State<C, U>) -> Option<Number> {
+        if let Some(count) = self.recent.get(state) {
+            return Some(count);
+        }
+        let count = self.shared.memo.as_ref()?.get(state)?;
+        self.recent.put(state, &count);
+        Some(count)
+    }
+
     /// Counts below a node breadth first, and notes its nodes. `None` if they are too many.
     #[inline(always)]
     fn count_batch(&mut self, node: &Node<C, U>) -> Option<Counted> {
@@ -228,8 +242,13 @@ impl<'a, C: Bits, U: Bits> Walker<'a, C, U> {
     fn pause(&mut self, unwound_to: u32, deepest: u32) -> Result<()> {
         let Shared { memo, control, progress, .. } = self.shared;
         let heap = self.scratch.children.last().map_or(0, |child| child.state.heap_bytes());
+        // A search too short for a pause would not repay the table.
+        if memo.is_some() {
+            self.recent.open(control);
+        }
         let bytes = self.frames.len() * (size_of::<Frame<C, U>>() + heap)
             + self.scratch.bytes()
+            + self.recent.bytes()
             + self.depths.len() * size_of::<Depth>();
         match memo {
             Some(memo) => memo.make_room(&mut self.memory, bytes)?,
