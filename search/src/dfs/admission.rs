@@ -19,7 +19,7 @@ const SAMPLE_BITS: u32 = 5;
 
 /// What a lookup must save: about what it costs, with the store after a miss,
 /// when threads share the map.
-const MEMO_COST: f32 = 6.0 * STEP as f32;
+const MEMO_COST: f32 = 4.0 * STEP as f32;
 
 /// A depth is left to the next only if its states have fewer children than this. With more, as with
 /// tetrominoes, that was slower.
