@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use tilecount_puzzle::{Puzzle, Statement};
-use tilecount_search::count::{Answer, Options, Stats, answer};
+use tilecount_search::count::{Answer, Engine, Options, Stats, answer};
 use tilecount_search::frontier::hashed::{Contest, States};
 use tilecount_search::frontier::{Arithmetic, Index, Side};
 use tilecount_search::order::{Order, Scan};
@@ -149,6 +149,7 @@ fn rigid_tiles_are_hashed_and_then_counted_again_by_the_search() {
     assert!(matches!(stats, Stats::Frontier { index_nodes: 0, .. }));
     // The search of order 8 takes seconds, so order 6 stands in, as if it had been a vast count.
     let (problem, mut first) = counted("sphinx:6", "sphinx", "71838");
+    first.engine = Some(Engine::Frontier);
     first.stats = Stats::Frontier { states: u64::MAX, widest_layer: 1, index_nodes: 0 };
     assert_eq!(recount(&problem, &Options::default(), &first, &control()).unwrap(), "dfs");
 }
