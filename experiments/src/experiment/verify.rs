@@ -32,11 +32,12 @@ impl Experiment {
 
 /// The fresh rows must be among the stored ones in the same order, and all of them if `is_whole`.
 fn compare(stored: &Table, fresh: &Table, is_whole: bool) -> Result<(), String> {
-    if stored.columns != fresh.columns {
+    // Results of an earlier release lack the columns that were added since.
+    if stored.columns.is_empty() || !fresh.columns.starts_with(&stored.columns) {
         return Err(format!("the columns are now {}", fresh.columns.join(",")));
     }
     let compared: Vec<usize> =
-        (0..fresh.columns.len()).filter(|&at| !varies(&fresh.columns[at])).collect();
+        (0..stored.columns.len()).filter(|&at| !varies(&fresh.columns[at])).collect();
     let mut rest = stored.rows.iter();
     for row in &fresh.rows {
         let shared =
@@ -59,4 +60,21 @@ fn compare(stored: &Table, fresh: &Table, is_whole: bool) -> Result<(), String> 
         return Err(format!("it has {} rows, not {}", stored.rows.len(), fresh.rows.len()));
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_column_that_was_added_since_is_not_compared() {
+        let (mut stored, mut fresh) =
+            (Table::new(["n", "count"]), Table::new(["n", "count", "new"]));
+        stored.push([&2, &36]);
+        fresh.push([&2, &36, &1]);
+        assert_eq!(compare(&stored, &fresh, true), Ok(()));
+        assert!(compare(&fresh, &stored, true).unwrap_err().contains("columns"));
+        stored.rows[0][1] = "35".into();
+        assert!(compare(&stored, &fresh, true).unwrap_err().contains("has count 35, not 36"));
+    }
 }

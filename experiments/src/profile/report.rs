@@ -10,6 +10,9 @@ use super::{Measured, Profile, Strategy, Verdict};
 use tilecount_formats::plot::{self, Axis, Lines, Panel, Series};
 use tilecount_formats::table::Table;
 
+/// Programs may read columns by position, so those of any further rules come after all the others.
+const EARLY_RULES: usize = 6;
+
 impl Profile {
     /// For reading. The order and the threads have a column only if they vary.
     pub fn summary(&self) -> Table {
@@ -33,10 +36,10 @@ impl Profile {
         let mut table = Table::new(["strategy", "order", "threads", "status", "count", "nodes"]);
         let counters = ["live_nodes", "live_share", "memo_entries", "memo_hits", "hit_rate"];
         table.columns.extend(counters.map(String::from));
-        table
-            .columns
-            .extend(Rule::ALL.map(|rule| format!("cuts_{}", rule.name().replace('-', "_"))));
+        let cuts = Rule::ALL.map(|rule| format!("cuts_{}", rule.name().replace('-', "_")));
+        table.columns.extend_from_slice(&cuts[..EARLY_RULES]);
         table.columns.extend(["peak_bytes", "seconds", "spread_seconds"].map(String::from));
+        table.columns.extend_from_slice(&cuts[EARLY_RULES..]);
         table.columns.extend(self.has_user_rules().then(|| "cuts_user".into()));
         for (strategy, outcome) in &self.0 {
             let mut row =
@@ -186,9 +189,11 @@ fn figures(measured: &Measured) -> Vec<String> {
     cells.extend([stats.live_nodes.to_string(), fraction(live_share(stats))]);
     cells.extend([stats.memo_entries.to_string(), stats.memo_hits.to_string()]);
     cells.push(fraction(hit_rate(stats)));
-    cells.extend(stats.pruned.iter().map(|(_, cuts)| cuts.to_string()));
+    let mut cuts = stats.pruned.iter().map(|(_, cuts)| cuts.to_string());
+    cells.extend(cuts.by_ref().take(EARLY_RULES));
     cells.push(measured.peak.to_string());
     cells.extend([measured.seconds(), measured.spread()].map(fraction));
+    cells.extend(cuts);
     cells.push(stats.user_cuts.to_string());
     cells
 }
