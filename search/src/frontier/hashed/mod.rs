@@ -1,7 +1,7 @@
 //! Layers as lists of states, for problems whose states no diagram holds compactly.
 //!
 //! Such layers can be pruned a state at a time, and their states can be anything that fits a few
-//! words. [`covered`] serves rigid tiles, and [`open`] large families of them. Only the next few
+//! words. `covered` serves rigid tiles, and `open` large families of them. Only the next few
 //! layers are held, and a count has at most 128 bits.
 
 mod covered;
