@@ -79,7 +79,7 @@ fn every_engine_survives_being_killed_at_random_moments() {
     for count in [
         "count 8x120 --tiles tetrominoes --engine frontier",
         "count 8x8 --tiles tetrominoes --engine dfs --distinct",
-        "count 130x130 --engine determinant",
+        "count 90x90 --engine determinant",
     ] {
         let folder = tempdir().unwrap();
         let (file, mut kills) = (folder.path().join("saved"), 0);

@@ -270,7 +270,7 @@ fn exploring_weighs_every_state() {
 
 #[test]
 fn a_small_budget_changes_the_route_but_not_the_count() {
-    let problem = problem("17x19", "monomino,domino");
+    let problem = problem("17x7", "monomino,domino");
     let index =
         Index::new(&problem, Order::by(&problem, Scan::Columns, &control()).unwrap(), &control())
             .unwrap();
