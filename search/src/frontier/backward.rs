@@ -221,7 +221,7 @@ impl<L> Revisit<'_, L> {
     fn stretch(&self, first: &L, layers: Range<usize>, visit: Visit<L>) -> Result<()> {
         let (index, Range { start, end }) = (self.index, layers);
         let later = &index.sizes()[start + 1..end];
-        // The passes here and in `visit` hold two layers each.
+        // The passes here and in `visit` hold up to two layers each.
         let needed = (later.iter().sum::<f64>() + 4.0 * index.widest()) * self.state_bytes;
         let overhead = later.len() as f64 * Self::LAYER_BYTES;
         if later.len() > 1 && needed + overhead > 0.7 * self.control.available() as f64 {

@@ -13,7 +13,7 @@ use foldhash::HashMap;
 use pulp::Arch;
 use rayon::prelude::*;
 
-use super::counts::Counts;
+use super::counts::Format;
 use super::cutter::{Cutter, Part};
 use super::kernel::Transfer;
 use super::lanes::{lanes, unweave, weave};
@@ -55,6 +55,18 @@ pub(super) fn fusable<'a>(
     steps.take(MOST_FUSED).take_while(fits).count().max(1)
 }
 
+/// Cuts `programs` into the blocks that they are run in, if a count has so many bytes.
+pub(super) fn cutter<'a>(programs: &'a [&'a Program], count_bytes: usize) -> Cutter<'a> {
+    let (most, variables) = match programs {
+        [_] => (CHUNK.max(GRAIN_BYTES / count_bytes), u32::MAX),
+        _ => {
+            let untouched = programs.iter().map(|program| program.untouched);
+            ((FINE_BYTES / count_bytes).max(1), untouched.fold(u32::MAX, u32::min))
+        }
+    };
+    Cutter { programs, most, variables, ranks: 0..programs[programs.len() - 1].len }
+}
+
 /// Why the new layer was not finished.
 pub(super) enum Halt {
     /// Some step needs another word in each count.
@@ -74,7 +86,10 @@ type Outcome = Result<Peak, Halt>;
 pub(super) struct FusedSteps<'a> {
     /// If there are several, blocks of [`Workspace::block`] states must be independent in them all.
     pub programs: &'a [&'a Program],
-    pub old: &'a Counts,
+    pub format: Format,
+    /// Words in each count.
+    pub words: usize,
+    pub old: Source<'a>,
     pub workspace: &'a Workspace,
     pub arch: Arch,
     pub control: &'a Control,
@@ -88,27 +103,29 @@ struct Block<'a, W> {
     new: &'a mut [W],
 }
 
-/// The counts that a step of a block reads.
-struct Source<'a> {
-    bytes: &'a [u8],
-    first_rank: usize,
-    lanes: usize,
-    peak: Peak,
+/// The counts that a step reads.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub bytes: &'a [u8],
+    pub first_rank: usize,
+    pub lanes: usize,
+    pub peak: Peak,
 }
 
 impl FusedSteps<'_> {
-    /// Overwrites `new` with the counts after the last step.
-    pub fn run<W: Word>(&self, new: &mut [W]) -> Outcome {
-        let (programs, words, bytes) = (self.programs, self.old.words, self.count_bytes());
-        let (streams, join) = (size_of_val(new) >= STREAMED_BYTES, |a: Outcome, b| Ok(a?.max(b?)));
-        let (most, variables) = match programs {
-            [_] => (CHUNK.max(GRAIN_BYTES / bytes), u32::MAX),
-            _ => {
-                let untouched = programs.iter().map(|program| program.untouched);
-                ((FINE_BYTES / bytes).max(1), untouched.fold(u32::MAX, u32::min))
-            }
-        };
-        let blocks = Cutter { programs, most, variables, words };
+    /// Overwrites `new` with the counts that these `ranks` have after the last step.
+    pub fn run(&self, ranks: Range<usize>, new: &mut [u8]) -> Outcome {
+        match self.format.word_bytes {
+            4 => self.share::<u32>(ranks, cast_slice_mut(new)),
+            _ => self.share::<u64>(ranks, cast_slice_mut(new)),
+        }
+    }
+
+    fn share<W: Word>(&self, ranks: Range<usize>, new: &mut [W]) -> Outcome {
+        let (programs, bytes) = (self.programs, self.count_bytes());
+        let streams = programs[programs.len() - 1].len * bytes >= STREAMED_BYTES;
+        let join = |a: Outcome, b| Ok(a?.max(b?));
+        let blocks = Cutter { ranks, ..cutter(programs, bytes) };
         if programs.len() == 1 || lanes(bytes) == 1 {
             return blocks.share(new, &|parts, new| self.alone(parts, new, streams), join);
         }
@@ -120,11 +137,11 @@ impl FusedSteps<'_> {
             let groups = self.matched(blocks.blocks(parts), new).into_par_iter().with_max_len(1);
             groups.map(run).try_reduce(Peak::default, |a, b| Ok(a.max(b)))
         };
-        Cutter { most: MATCHED_BYTES / bytes, ..blocks }.share(new, &in_lanes, join)
+        Cutter { most: MATCHED_BYTES / bytes, ..blocks.clone() }.share(new, &in_lanes, join)
     }
 
     fn count_bytes(&self) -> usize {
-        self.old.format.bytes(1, self.old.words)
+        self.format.bytes(1, self.words)
     }
 
     /// Puts blocks that make the same additions together, up to one for each lane.
@@ -136,7 +153,7 @@ impl FusedSteps<'_> {
         let (bytes, mut groups) = (self.count_bytes(), Vec::new());
         let mut waiting = HashMap::<Vec<Part>, Vec<Block<W>>>::default();
         for parts in blocks {
-            let len = parts[parts.len() - 1].len * self.old.words;
+            let len = parts[parts.len() - 1].len * self.words;
             let new = new.split_off_mut(..len).expect("the blocks make up the layer");
             let old = parts[0].sources(self.programs[0]);
             // Only the layers that the steps arrive in are known to have small blocks.
@@ -157,14 +174,13 @@ impl FusedSteps<'_> {
     fn alone<W: Word>(&self, mut parts: Vec<Part>, new: &mut [W], streams: bool) -> Outcome {
         self.control.check()?;
         let (last, program) = parts.pop().zip(self.programs.last()).expect("there is a step");
-        let (bytes, peak) = (self.old.buffer.words(), self.old.peak);
-        let whole = Source { bytes, first_rank: 0, lanes: 1, peak };
         if parts.is_empty() {
-            return self.step::<W>(program, last, whole, cast_slice_mut(new), streams);
+            return self.step::<W>(program, last, self.old, cast_slice_mut(new), streams);
         }
-        self.workspace.lend(self.control, |[first, second]| {
+        let largest = parts.iter().map(|part| part.len).fold(0, usize::max);
+        self.workspace.lend(largest * self.count_bytes(), self.control, |[first, second]| {
             let (part, first_rank) = (parts[0].clone(), parts[0].start);
-            let peak = self.step::<W>(self.programs[0], part, whole, first, false)?;
+            let peak = self.step::<W>(self.programs[0], part, self.old, first, false)?;
             let steps = self.programs.iter().copied().zip(parts).skip(1);
             let source = self.steps::<W>(steps, [first, second], first_rank, 1, peak)?;
             self.step::<W>(program, last, source, cast_slice_mut(new), streams)
@@ -174,15 +190,16 @@ impl FusedSteps<'_> {
     /// Spare lanes repeat the last block.
     fn together<W: Word>(&self, mut blocks: Vec<Block<W>>) -> Outcome {
         self.control.check()?;
-        let (words, lanes) = (self.old.words, lanes(self.count_bytes()));
+        let (words, lanes) = (self.words, lanes(self.count_bytes()));
         let old = |lane: usize| {
             let ranks = &blocks[lane.min(blocks.len() - 1)].old;
-            &self.old.buffer.words::<W>()[ranks.start * words..ranks.end * words]
+            let start = (ranks.start - self.old.first_rank) * words;
+            &bytemuck::cast_slice::<_, W>(self.old.bytes)[start..][..ranks.len() * words]
         };
         let (old, first_rank) = (Vec::from_iter((0..lanes).map(old)), blocks[0].old.start);
         let steps = self.programs.iter().copied().zip(take(&mut blocks[0].parts));
         let mut new: Vec<&mut [W]> = blocks.into_iter().map(|block| block.new).collect();
-        self.workspace.lend(self.control, |[first, second]| {
+        self.workspace.lend(0, self.control, |[first, second]| {
             weave(&old, words, cast_slice_mut(first), self.arch);
             let woven =
                 self.steps::<W>(steps, [first, second], first_rank, lanes, self.old.peak)?;
@@ -217,7 +234,7 @@ impl FusedSteps<'_> {
         new: &mut [u8],
         streams: bool,
     ) -> Outcome {
-        let (format, words, fan_in) = (self.old.format, self.old.words, program.fan_in());
+        let (format, words, fan_in) = (self.format, self.words, program.fan_in());
         let (finish, top) = (format.finish(peak, fan_in), format.modest_top(peak, fan_in));
         let arch = self.arch;
         let transfer =

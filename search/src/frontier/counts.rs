@@ -4,6 +4,7 @@
 //! [`Format::room`], and no count receives more additions in a step than the plan has moves. The
 //! top word of an exact count is watched, and another is added before it is full.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use num_bigint::BigUint;
@@ -90,17 +91,13 @@ impl Format {
         }
     }
 
-    /// Whether a step can read `len` counts of `words` words from `buffer`.
-    pub fn fits(self, buffer: &Buffer, len: usize, words: usize) -> bool {
-        buffer.words::<u8>().len() >= self.bytes(len, words).saturating_add(self.padding(words))
+    /// Bounds on the same exact counts when they have one more word.
+    pub fn widened(self, peak: Peak) -> Peak {
+        Peak { top: peak.top >> self.radix_bits, lower: peak.lower.max((1 << self.radix_bits) - 1) }
     }
 
     pub fn bytes(self, len: usize, words: usize) -> usize {
         len.saturating_mul(words * self.word_bytes)
-    }
-
-    pub fn padding(self, words: usize) -> usize {
-        if words <= MOST_UNROLLED { self.bytes(REACH, words) } else { 0 }
     }
 }
 
@@ -115,6 +112,8 @@ pub(super) struct Counts {
     /// The exponent of an upper bound.
     pub shift: u64,
     pub buffer: Buffer,
+    /// The place of the first count in the buffer.
+    pub start: usize,
 }
 
 impl Counts {
@@ -125,11 +124,18 @@ impl Counts {
             4 => buffer.words_mut::<u32>()[..len].fill(1),
             _ => buffer.words_mut::<u64>()[..len].fill(1),
         }
-        Ok(Self { format, layer, len, words: 1, peak: Peak { top: 1, lower: 0 }, shift: 0, buffer })
+        let peak = Peak { top: 1, lower: 0 };
+        Ok(Self { format, layer, len, words: 1, peak, shift: 0, buffer, start: 0 })
+    }
+
+    /// The places after such counts that a step must be able to read.
+    pub fn margin(words: usize) -> usize {
+        if words <= MOST_UNROLLED { REACH } else { 0 }
     }
 
     pub fn bytes(&self) -> &[u8] {
-        &self.buffer.words()[..self.format.bytes(self.len, self.words)]
+        let bytes = |len| self.format.bytes(len, self.words);
+        &self.buffer.words()[bytes(self.start)..][..bytes(self.len)]
     }
 
     /// A copy that takes no more memory than it must.
@@ -141,28 +147,68 @@ impl Counts {
         const PART: usize = 1 << 22;
         let copy = buffer.words_mut()[..self.bytes().len()].par_chunks_mut(PART);
         copy.zip(self.bytes().par_chunks(PART)).for_each(|(copy, part)| copy.copy_from_slice(part));
-        Self { buffer, ..*self }
+        Self { buffer, start: 0, ..*self }
     }
 
-    /// The same exact counts with one more word each.
-    pub fn widened(&self, mut buffer: Buffer) -> Self {
+    /// Gives the buffer `room` places for counts of `words` words, a `margin` between two layers,
+    /// and one after them.
+    pub fn make_room(
+        &mut self,
+        room: usize,
+        margin: usize,
+        words: usize,
+        control: &Control,
+    ) -> Result<()> {
+        let bytes = |len| self.format.bytes(len, words);
+        self.buffer.grow(bytes(room), bytes(2 * margin), control)
+    }
+
+    pub fn move_to(&mut self, start: usize) {
+        if start != self.start {
+            let bytes = |len| self.format.bytes(len, self.words);
+            let (from, to) = (bytes(self.start)..bytes(self.start + self.len), bytes(start));
+            self.buffer.words_mut::<u8>().copy_within(from, to);
+            self.start = start;
+        }
+    }
+
+    /// Adds a word to each exact count in these `places`, which keep their numbers. The buffer must
+    /// have the room, and all its other places are lost.
+    pub fn widen(&mut self, mut places: [Range<usize>; 2]) {
+        /// So many words are copied out of the way sooner than threads could start.
+        const FEW: usize = 1 << 14;
         let (words, bits) = (self.words, self.format.radix_bits);
-        let mask = (1 << bits) - 1;
-        let old = self.buffer.words::<u64>()[..self.len * words].par_chunks_exact(words);
-        old.zip(buffer.words_mut::<u64>().par_chunks_exact_mut(words + 1))
-            .with_min_len(1 << 14)
-            .for_each(|(old, new)| {
+        let spread = |old: &[u64], new: &mut [u64]| {
+            let counts = old.par_chunks_exact(words).zip(new.par_chunks_exact_mut(words + 1));
+            counts.with_min_len(FEW).for_each(|(old, new)| {
                 new.iter_mut().zip(old).for_each(|(new, old)| *new = *old);
-                (new[words - 1], new[words]) = (old[words - 1] & mask, old[words - 1] >> bits);
+                new[words - 1] = old[words - 1] & ((1 << bits) - 1);
+                new[words] = old[words - 1] >> bits;
             });
-        let peak = Peak { top: self.peak.top >> bits, lower: self.peak.lower.max(mask) };
-        Self { words: words + 1, peak, buffer, ..*self }
+        };
+        places.sort_by_key(|places| Reverse(places.start));
+        for Range { start, mut end } in places {
+            while start < end {
+                // From here on, counts land beyond all that are still to be read.
+                let clear = (end * words).div_ceil(words + 1);
+                let first = clear.min(end.saturating_sub(FEW.div_ceil(words))).max(start);
+                let (array, old) = (self.buffer.words_mut(), first * words..end * words);
+                if first < clear {
+                    spread(&Vec::from(&array[old]), &mut array[first * (words + 1)..]);
+                } else {
+                    let (below, new) = array.split_at_mut(first * (words + 1));
+                    spread(&below[old], new);
+                }
+                end = first;
+            }
+        }
+        (self.words, self.peak) = (words + 1, self.format.widened(self.peak));
     }
 
     /// The count of the state with this rank. A remainder may not be fully reduced.
     pub fn get(&self, rank: usize) -> BigUint {
         if self.format.word_bytes == 4 {
-            return BigUint::from(self.buffer.words::<u32>()[rank]) << self.shift;
+            return BigUint::from(self.buffer.words::<u32>()[self.start + rank]) << self.shift;
         }
         let words = self.limbs(rank..rank + 1).iter().rev();
         words.fold(BigUint::ZERO, |high, &word| (high << self.format.radix_bits) + word)
@@ -173,7 +219,7 @@ impl Counts {
     #[inline]
     pub fn gather(&self, ranks: impl Iterator<Item = usize>, out: &mut [u64], stride: usize) {
         let (narrow, wide) = (self.buffer.words::<u32>(), self.buffer.words::<u64>());
-        let places = ranks.zip(out.chunks_mut(stride));
+        let places = ranks.map(|rank| self.start + rank).zip(out.chunks_mut(stride));
         match (self.format.word_bytes, self.words) {
             (4, _) => places.for_each(|(rank, out)| out[0] = narrow[rank].into()),
             (_, 1) => places.for_each(|(rank, out)| out[0] = wide[rank]),
@@ -184,6 +230,7 @@ impl Counts {
     }
 
     pub fn limbs(&self, ranks: Range<usize>) -> &[u64] {
-        &self.buffer.words()[ranks.start * self.words..ranks.end * self.words]
+        &self.buffer.words()[self.start * self.words..]
+            [ranks.start * self.words..ranks.end * self.words]
     }
 }

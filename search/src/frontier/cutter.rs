@@ -19,13 +19,8 @@ pub(super) struct Part {
 }
 
 impl Part {
-    pub fn whole(program: &Program) -> Self {
-        Self {
-            set: program.root,
-            start: 0,
-            len: program.len,
-            links: program.links.root.into_iter().collect(),
-        }
+    pub fn ranks(&self) -> Range<usize> {
+        self.start..self.start + self.len
     }
 
     /// The ranks of the old layer within which it reads.
@@ -68,27 +63,36 @@ impl Part {
 }
 
 /// Cuts the new layers of several programs at the same variables.
+#[derive(Clone)]
 pub(super) struct Cutter<'a> {
     pub programs: &'a [&'a Program],
     /// The most states in a block.
     pub most: usize,
     /// Only so many variables are cut at, even if that leaves a larger block.
     pub variables: u32,
-    /// Items of the array for each state.
-    pub words: usize,
+    /// The ranks that are wanted of the last program's layer. Blocks that have none are left out.
+    pub ranks: Range<usize>,
 }
 
 impl Cutter<'_> {
-    /// Gives `block` each block's part of every program and its stretch of `new`, the last
-    /// program's array, on any thread.
+    /// The whole layer of every program.
+    pub fn whole(&self) -> Vec<Part> {
+        let part = |program: &&Program| {
+            let links = program.links.root.into_iter().collect();
+            Part { set: program.root, start: 0, len: program.len, links }
+        };
+        self.programs.iter().map(part).collect()
+    }
+
+    /// Gives `block` each block's part of every program and its stretch of `new`, on any thread.
+    /// `new` has as many items for each wanted rank.
     pub fn share<T: Send, R: Send>(
         &self,
         new: &mut [T],
         block: &(impl Fn(Vec<Part>, &mut [T]) -> R + Sync),
         join: fn(R, R) -> R,
     ) -> R {
-        let parts = self.programs.iter().map(|program| Part::whole(program));
-        self.cut_anywhere(parts.collect(), new, block, join)
+        self.cut_anywhere(self.whole(), new, block, join)
     }
 
     /// Each block's part of every program, in order.
@@ -97,11 +101,19 @@ impl Cutter<'_> {
         std::iter::from_fn(move || {
             loop {
                 match self.halves(stack.pop()?) {
-                    Ok([low, high]) => stack.extend([high, low]),
+                    Ok(halves) => {
+                        stack.extend(halves.into_iter().rev().filter(|half| self.wanted(half) > 0));
+                    }
                     Err(block) => return Some(block),
                 }
             }
         })
+    }
+
+    /// The number of wanted ranks that the last of `parts` has.
+    fn wanted(&self, parts: &[Part]) -> usize {
+        let Range { start, end } = parts[parts.len() - 1].ranks();
+        end.min(self.ranks.end).saturating_sub(start.max(self.ranks.start))
     }
 
     /// Gives `parts` back if they are a block.
@@ -140,7 +152,11 @@ impl Cutter<'_> {
             Ok(halves) => halves,
             Err(parts) => return block(parts, new),
         };
-        let (first, second) = new.split_at_mut(low[low.len() - 1].len * self.words);
+        let (first, second) = match [&low, &high].map(|half| self.wanted(half)) {
+            [_, 0] => return self.cut(low, new, block, join),
+            [0, _] => return self.cut(high, new, block, join),
+            [first, second] => new.split_at_mut(new.len() / (first + second) * first),
+        };
         let mut results = [None, None];
         let ([of_low, of_high], mut low, mut high) = (&mut results, low, high);
         side_by_side(

@@ -238,7 +238,7 @@ impl<S: Semiring> Fused<'_, S> {
             heap.lock().expect("no holder panics").grow(bytes as u64)
         };
         let most = if is_flat::<S>() { block_len::<S>() } else { HEAP_CHUNK };
-        Cutter { programs: &programs, most, variables: u32::MAX, words: 1 }.share(
+        Cutter { programs: &programs, most, variables: u32::MAX, ranks: 0..len }.share(
             &mut items[..len],
             &block,
             Result::and,

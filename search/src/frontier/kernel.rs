@@ -60,7 +60,7 @@ impl Transfer<'_> {
     /// Overwrites the start of `new` with the counts of `part`. Unless `W` saturates, the caller has
     /// made sure that no sum overflows.
     pub fn run<W: Word>(&self, part: Part, new: &mut [u8]) -> Peak {
-        let (ranks, new) = (part.start..part.start + part.len, bytemuck::cast_slice_mut(new));
+        let (ranks, new) = (part.ranks(), bytemuck::cast_slice_mut(new));
         let mut lists = Lists { links: part.links, ..Lists::default() };
         self.descend::<W>(part.set, ranks, &mut lists, 0, new)
     }

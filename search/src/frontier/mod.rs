@@ -2,7 +2,7 @@
 //!
 //! A `plan` turns the problem into steps. The [`Index`] holds each layer's live states as a
 //! decision diagram, which also ranks them. Each step is compiled to a `program` of additions
-//! between two flat arrays, and the `kernel` runs it.
+//! between two flat layers, and the `kernel` runs it.
 
 mod backward;
 mod blocks;
@@ -36,6 +36,7 @@ mod schedule;
 mod selection;
 mod shortcut;
 mod slabs;
+mod slide;
 mod stack;
 mod stage;
 mod step;

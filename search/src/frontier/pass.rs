@@ -56,7 +56,7 @@ impl<'a> Pass<'a> {
         let Self { index, schedule, ahead, behind, .. } = self;
         let last = index.plan.len();
         self.stepper.aim(behind.as_ref().unwrap_or(ahead).layer, schedule.meet);
-        self.stepper.expected_bytes = schedule.largest as usize;
+        self.stepper.expected_bytes = schedule.array as usize;
         let back = behind
             .iter()
             .flat_map(|behind| (behind.layer..last).map(|layer| (layer, last - layer)));
@@ -64,7 +64,8 @@ impl<'a> Pass<'a> {
         self.traffic = done.map(|(layer, steps)| schedule.bytes(index, layer, steps)).sum();
     }
 
-    /// Takes one step or a few, unless none is left. After a failure the pass is as it was.
+    /// Takes one step or a few, unless none is left. After a failure the pass is as it was, if its
+    /// stepper is still sound.
     pub fn advance(&mut self) -> Result<bool> {
         let last = self.index.plan.len();
         if self.stepper.is_done() {

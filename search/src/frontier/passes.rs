@@ -1,5 +1,5 @@
 //! The passes that a count takes: one exact pass if memory allows, or else a prime at a time.
-//! A pass holds two whole layers if it can, and otherwise goes by slabs.
+//! A pass holds whole layers if it can, and otherwise goes by slabs.
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
@@ -204,7 +204,7 @@ impl<'a> Passes<'a> {
         Ok(counts)
     }
 
-    /// A pass that holds two whole layers.
+    /// A pass that holds whole layers.
     fn whole_layers(
         &mut self,
         unit: Unit,
@@ -221,9 +221,12 @@ impl<'a> Passes<'a> {
                 Pass::new(index, schedule, control)?
             }
         };
+        pass.stepper.is_patient = self.journal.saves_passes();
         // The caller turns to residues, and has no use for that layer.
         let is_lost = |error: &Error| unit == Unit::Whole && matches!(error, Error::Memory { .. });
-        self.drive(unit, &mut pass, Pass::advance, |_, error| !is_lost(error))?;
+        self.drive(unit, &mut pass, Pass::advance, |pass, error| {
+            pass.stepper.is_sound() && !is_lost(error)
+        })?;
         pass.finish()
     }
 

@@ -184,7 +184,7 @@ impl SavedLayer {
             4 => Peak::of(&buffer.words::<u32>()[..states * words], words),
             _ => Peak::of(&buffer.words::<u64>()[..states * words], words),
         };
-        Ok(Some(Counts { format, layer: step, len: states, words, peak, shift, buffer }))
+        Ok(Some(Counts { format, layer: step, len: states, words, peak, shift, buffer, start: 0 }))
     }
 }
 

@@ -3,8 +3,8 @@
 //! An exact pass may count from both ends. Each half then needs half as many bits, and the total
 //! is the sum of their products.
 
-use super::Index;
 use super::counts::{Arithmetic, Format};
+use super::{Index, slide};
 use crate::{Bytes, Control, Error, Result};
 
 /// A count with fewer states than this is too short to plan.
@@ -24,8 +24,8 @@ pub struct Schedule {
     pub(super) meet: usize,
     /// The expected bits of the count.
     bits: f64,
-    /// The expected bytes of the largest layer.
-    pub(super) largest: f64,
+    /// The expected bytes of the array that the steps are taken in.
+    pub(super) array: f64,
     /// Bytes of counts held at once. For an exact pass this is an estimate.
     pub memory: f64,
     /// Bytes of counts written.
@@ -74,34 +74,38 @@ impl Schedule {
     /// Among schedules that meet at `earliest` or later. With no `bits` there is one half.
     fn best(index: &Index, format: Format, bits: f64, earliest: usize, budget: u64) -> Self {
         let last = index.plan.len();
-        let (largest, memory, traffic, is_half) = (0.0, 0.0, 0.0, index.turn.is_some());
-        let plain = Self { format, meet: last, bits, largest, memory, traffic, is_half, budget };
-        // For each layer, the traffic and the largest layer on the way to it from one end.
+        let (array, memory, traffic, is_half) = (0.0, 0.0, 0.0, index.turn.is_some());
+        let plain = Self { format, meet: last, bits, array, memory, traffic, is_half, budget };
+        // For each layer, the traffic and the largest array on the way to it from one end.
         let way = |layers: &mut dyn Iterator<Item = usize>| -> Vec<(f64, f64)> {
-            let sizes = layers.enumerate().map(|(steps, layer)| plain.bytes(index, layer, steps));
-            let running = |(sum, most): &mut (f64, f64), bytes| {
-                (*sum, *most) = (*sum + bytes, most.max(bytes));
+            let running = |(sum, most): &mut (f64, f64), (steps, layer)| {
+                let bytes = plain.bytes(index, layer, steps);
+                *sum += bytes;
+                // A forecast takes time, and is never above two layers.
+                if 2.0 * bytes > *most {
+                    *most = most.max(slide::forecast(index, layer, bytes));
+                }
                 Some((*sum, *most))
             };
-            sizes.scan((0.0, 0.0), running).collect()
+            layers.enumerate().scan((0.0, 0.0), running).collect()
         };
         let (ahead, behind) = (way(&mut (0..=last)), way(&mut (0..=last).rev()));
         let schedule = |meet: usize| {
             let (first, second) = (ahead[meet], behind[last - meet]);
             let (kept, met) =
                 (plain.bytes(index, meet, meet), plain.bytes(index, meet, last - meet));
-            let largest = first.1.max(second.1);
-            let memory = 2.0 * largest + if meet == last { 0.0 } else { kept };
+            let array = first.1.max(second.1);
+            let memory = array + if meet == last { 0.0 } else { kept };
             // Keeping a layer and multiplying by it costs about as much as a few steps.
             let traffic =
                 first.0 + second.0 + kept * (2.0 + met / index.sizes()[meet].max(1.0) / 8.0);
             // A turn reads its layer twice, out of order, and its tables are slower still.
             let tables = index.turn.as_ref().map(|turn| turn.bytes);
             let (memory, traffic) = match tables {
-                Some(tables) => (memory.max(kept + tables), traffic + 2.0 * kept + 10.0 * tables),
+                Some(tables) => (memory + tables, traffic + 2.0 * kept + 10.0 * tables),
                 None => (memory, traffic),
             };
-            Self { meet, largest, memory, traffic, ..plain }
+            Self { meet, array, memory, traffic, ..plain }
         };
         let can_meet = bits > 0.0 && index.plan.tally.is_none() && index.read_outs.len() == 1;
         // The bits are too rough a guess to risk uneven halves, so the choice is within about a row.

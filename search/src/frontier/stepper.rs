@@ -1,23 +1,19 @@
-//! Carries counts from layer to layer, with the programs and the spare buffer that this takes.
+//! Carries counts from layer to layer, with the programs and the room that this takes.
 
 use foldhash::HashMap;
 use pulp::Arch;
 use rayon::prelude::*;
 
 use super::Index;
-use super::blocks::{FusedSteps, Halt, fusable};
-use super::buffer::Buffer;
+use super::blocks::fusable;
 use super::counts::{Arithmetic, Counts};
 use super::interner::Id;
-use super::kernel::MOST_UNROLLED;
 use super::program::Program;
+use super::slide::{LEAST_OFFSET_BYTES, LEAST_SHARE, Slide};
 use super::step::Direction;
 use super::word::Finish;
 use super::workspace::Workspace;
 use crate::{Control, Error, Result};
-
-/// A buffer is made large enough for the layers this far ahead.
-const FORESIGHT: usize = 1024;
 
 /// Layers with fewer nodes than this are compiled sooner than another thread could start.
 const NODES_WORTH_SHARING: usize = 256;
@@ -29,10 +25,18 @@ pub(super) struct Stepper<'a> {
     programs: HashMap<[Id; 3], (usize, Option<Program>)>,
     /// The steps still to come, the next one last.
     steps: Vec<usize>,
-    spare: Option<Buffer>,
+    /// For each of them, the most states in any layer from there on.
+    widest: Vec<usize>,
+    /// What the array has beyond the widest layer, as a share of it. It grows when a step needs more.
+    share: f64,
+    /// Layers of up to this size do not overlap.
+    pub least_offset_bytes: usize,
     workspace: Workspace,
-    /// Buffers are made at least this large, since new pages cost as much as several steps.
+    /// The array claims this much at once, so that nothing else takes what it will need.
     pub expected_bytes: usize,
+    /// Whether a step that cannot be undone is finished in spite of a signal or the time limit.
+    pub is_patient: bool,
+    is_sound: bool,
     /// Smaller layers stay in cache anyway.
     pub least_fused_bytes: usize,
     pub arch: Arch,
@@ -47,9 +51,13 @@ impl<'a> Stepper<'a> {
             direction: Direction::Forward,
             programs: HashMap::default(),
             steps: Vec::new(),
-            spare: None,
+            widest: Vec::new(),
+            share: LEAST_SHARE,
+            least_offset_bytes: LEAST_OFFSET_BYTES,
             workspace: Workspace::default(),
             expected_bytes: 0,
+            is_patient: false,
+            is_sound: true,
             least_fused_bytes: Workspace::LEAST_LAYER_BYTES,
             arch: Arch::new(),
             control: control.clone(),
@@ -65,6 +73,11 @@ impl<'a> Stepper<'a> {
         } else {
             (Direction::Backward, (to..from).collect())
         };
+        let widest = |most: &mut usize, &step: &usize| {
+            *most = self.index.len(step).max(self.index.len(step + 1)).max(*most);
+            Some(*most)
+        };
+        self.widest = self.steps.iter().scan(0, widest).collect();
         self.programs.clear();
         for &step in &self.steps {
             self.programs.entry(self.index.signature(step)).or_default().0 += 1;
@@ -81,7 +94,12 @@ impl<'a> Stepper<'a> {
         self.steps.is_empty()
     }
 
-    /// Takes the next step. After a failure `counts` still holds the same numbers.
+    /// Whether the counts are still those of a layer, in spite of any failure.
+    pub fn is_sound(&self) -> bool {
+        self.is_sound
+    }
+
+    /// Takes the next step.
     pub fn advance(&mut self, counts: &mut Counts) -> Result<()> {
         self.advance_by(counts, 1)
     }
@@ -89,7 +107,7 @@ impl<'a> Stepper<'a> {
     /// The same for as many steps as can be taken together, from one up to `most`.
     pub fn advance_by(&mut self, counts: &mut Counts, most: usize) -> Result<()> {
         match self.take_steps(counts, self.fusable(counts, most)) {
-            Err(Error::Memory { .. }) => {
+            Err(Error::Memory { .. }) if self.is_sound => {
                 self.trim();
                 self.compile(1)?;
                 self.take_steps(counts, 1)
@@ -118,41 +136,33 @@ impl<'a> Stepper<'a> {
             let is_large = self.index.layer(steps[0]).nodes.len() >= NODES_WORTH_SHARING;
             self.compile(count.max(if is_large { rayon::current_num_threads() } else { 1 }))?;
         }
-        let fan_in = self.program(steps[count - 1]).fan_in();
-        if counts.words > 1 && format.may_overflow(counts.peak, fan_in) {
-            return self.widen(counts);
+        self.control.check()?;
+        let program = |step: &usize| {
+            self.programs[&self.index.signature(*step)].1.as_ref().expect("it was just compiled")
+        };
+        let programs: Vec<&Program> = steps.iter().rev().map(program).collect();
+        let widest = self.widest[self.steps.len() - 1];
+        let least = self.least_offset_bytes / format.bytes(1, counts.words);
+        let beyond = widest.min(least).max((self.share * widest as f64) as usize);
+        let room = widest.saturating_add(beyond);
+        let bytes = format.bytes(room, counts.words).max(self.expected_bytes);
+        counts.buffer.grow(bytes, 0, &self.control)?;
+        let slide = Slide::new(&programs, counts, room);
+        if slide.is_enlarged {
+            self.share = self.share.max(slide.room(counts) as f64 / widest as f64 - 1.0);
         }
-        if !format.fits(&counts.buffer, counts.len, counts.words) {
-            *counts = counts.copied_to(self.buffer(counts, counts.len, counts.words)?);
+        slide.prepare(counts, &self.control)?;
+        let finish = format.finish(counts.peak, programs[0].fan_in());
+        self.is_sound = !slide.overwrites();
+        let control = match self.is_patient && slide.overwrites() {
+            true => &self.control.unstoppable(),
+            false => &self.control,
+        };
+        slide.run(counts, &self.workspace, self.arch, control)?;
+        (self.is_sound, counts.layer) = (true, self.direction.arrival(steps[0]));
+        if let Finish::Shrink(bits) = finish {
+            counts.shift += u64::from(bits);
         }
-        let layer = self.direction.arrival(steps[0]);
-        let len = self.index.len(layer);
-        let mut buffer = self.buffer(counts, len, counts.words)?;
-        let programs: Vec<&Program> = steps.iter().rev().map(|&step| self.program(step)).collect();
-        let fused = FusedSteps {
-            programs: &programs,
-            old: counts,
-            workspace: &self.workspace,
-            arch: self.arch,
-            control: &self.control,
-        };
-        let outcome = match format.word_bytes {
-            4 => fused.run::<u32>(&mut buffer.words_mut()[..len]),
-            _ => fused.run::<u64>(&mut buffer.words_mut()[..len * counts.words]),
-        };
-        let peak = match outcome {
-            Ok(peak) => peak,
-            Err(Halt::Failed(error)) => return Err(error),
-            Err(Halt::TooNarrow) => {
-                self.spare = Some(buffer);
-                return self.widen(counts);
-            }
-        };
-        let shrunk =
-            if let Finish::Shrink(bits) = format.finish(counts.peak, fan_in) { bits } else { 0 };
-        let next =
-            Counts { layer, len, peak, shift: counts.shift + u64::from(shrunk), buffer, ..*counts };
-        self.spare = Some(std::mem::replace(counts, next).buffer);
         for step in self.steps.drain(self.steps.len() - count..) {
             let (uses, program) =
                 self.programs.get_mut(&self.index.signature(step)).expect("it is listed");
@@ -160,17 +170,6 @@ impl<'a> Stepper<'a> {
             program.take_if(|_| *uses == 0);
         }
         Ok(())
-    }
-
-    /// Adds a word to each count, and takes the next step.
-    fn widen(&mut self, counts: &mut Counts) -> Result<()> {
-        let wider = counts.widened(self.buffer(counts, counts.len, counts.words + 1)?);
-        self.spare = Some(std::mem::replace(counts, wider).buffer);
-        self.take_steps(counts, 1)
-    }
-
-    fn program(&self, step: usize) -> &Program {
-        self.programs[&self.index.signature(step)].1.as_ref().expect("it was just compiled")
     }
 
     /// Compiles those of the next `count` steps that have no program, side by side.
@@ -184,25 +183,5 @@ impl<'a> Stepper<'a> {
             self.programs.entry(index.signature(step)).or_default().1 = Some(program);
         }
         Ok(())
-    }
-
-    /// The spare buffer if it will do, or else one that will last.
-    fn buffer(&mut self, counts: &Counts, len: usize, words: usize) -> Result<Buffer> {
-        if let Some(spare) = self.spare.take().filter(|spare| counts.format.fits(spare, len, words))
-        {
-            return Ok(spare);
-        }
-        let ahead = self
-            .steps
-            .iter()
-            .rev()
-            .take(FORESIGHT)
-            .map(|&step| self.index.len(self.direction.arrival(step)));
-        let bytes = counts.format.bytes(ahead.fold(len, usize::max), words);
-        Buffer::new(
-            bytes.max(self.expected_bytes),
-            counts.format.padding(MOST_UNROLLED),
-            &self.control,
-        )
     }
 }

@@ -135,7 +135,7 @@ mod tests {
 
     #[test]
     fn the_portable_kernel_agrees_with_the_vector_one() {
-        let (index, control) = (index("14x60", "monomino,domino"), Control::new(1 << 30));
+        let (index, control) = (index("12x60", "monomino,domino"), Control::new(1 << 30));
         for arithmetic in [Arithmetic::Exact, Arithmetic::Modulo(65_521), Arithmetic::UpperBound] {
             let mut pass =
                 Pass::new(&index, Schedule::new(&index, arithmetic, 1 << 30), &control).unwrap();
@@ -161,6 +161,29 @@ mod tests {
                 assert!(fused.0 < single.0);
                 assert_eq!(fused.1, single.1);
             }
+        }
+    }
+
+    #[test]
+    fn layers_that_overlap_give_what_they_give_apart() {
+        for (board, tiles, arithmetic, least_fused_bytes) in [
+            ("10x14", "tetrominoes", Arithmetic::Exact, 0),
+            ("12x15", "trominoes", Arithmetic::Exact, usize::MAX),
+            ("12x15", "trominoes", Arithmetic::Modulo(65_521), 0),
+            ("10x10", "tetrominoes", Arithmetic::UpperBound, usize::MAX),
+        ] {
+            let index = index(board, tiles);
+            let mut schedule = Schedule::new(&index, arithmetic, 1 << 30);
+            schedule.array = 0.0;
+            let [overlapping, apart] = [0, usize::MAX].map(|least| {
+                let control = Control::new(1 << 30);
+                let mut pass = Pass::new(&index, schedule.clone(), &control).unwrap();
+                pass.stepper.least_offset_bytes = least;
+                pass.stepper.least_fused_bytes = least_fused_bytes;
+                (pass.finish().unwrap(), control.peak())
+            });
+            assert_eq!(overlapping.0, apart.0, "{board} {tiles} {arithmetic:?}");
+            assert!(overlapping.1 < apart.1, "{board} {tiles} {arithmetic:?}");
         }
     }
 

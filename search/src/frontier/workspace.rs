@@ -35,17 +35,23 @@ impl Workspace {
         Self::bytes(missing) <= control.available()
     }
 
+    /// Arrays for any block, and of at least so many `bytes`, since counts may gain words on the way.
     pub fn lend<R, E: From<Error>>(
         &self,
+        bytes: usize,
         control: &Control,
         work: impl FnOnce([&mut [u8]; 2]) -> Result<R, E>,
     ) -> Result<R, E> {
-        let array = || Buffer::new(ARRAY_BYTES, REACH * MOST_UNROLLED * size_of::<u64>(), control);
+        let padding = REACH * MOST_UNROLLED * size_of::<u64>();
+        let array = || Buffer::new(ARRAY_BYTES, padding, control);
         let idle = self.idle().pop();
         let mut arrays = match idle {
             Some(arrays) => arrays,
             None => [array()?, array()?],
         };
+        if bytes > ARRAY_BYTES {
+            arrays.iter_mut().try_for_each(|array| array.grow(bytes, padding, control))?;
+        }
         let outcome = work(arrays.each_mut().map(Buffer::words_mut));
         self.idle().push(arrays);
         outcome

@@ -10,7 +10,7 @@ use super::bins::{Bin, Pages};
 use super::key::{Key, Measured};
 use super::shuffle;
 use crate::frontier::Arithmetic;
-use crate::frontier::blocks::{FusedSteps, Halt, fusable};
+use crate::frontier::blocks::{FusedSteps, Halt, Source, fusable};
 use crate::frontier::buffer::Buffer;
 use crate::frontier::counts::{Counts, Format};
 use crate::frontier::layer::Layer;
@@ -47,9 +47,11 @@ pub(super) struct Lane {
 
 impl Lane {
     pub fn new(format: Format, capacity: usize, control: &Control) -> Result<Self> {
-        let array = || Buffer::new(format.bytes(capacity, 1), format.padding(1), control);
+        let padding = format.bytes(Counts::margin(1), 1);
+        let array = || Buffer::new(format.bytes(capacity, 1), padding, control);
         let (peak, buffer) = (Peak::default(), array()?);
-        let counts = Counts { format, layer: 0, len: 0, words: 1, peak, shift: 0, buffer };
+        let counts =
+            Counts { format, layer: 0, len: 0, words: 1, peak, shift: 0, buffer, start: 0 };
         Ok(Self { counts, spare: array()? })
     }
 
@@ -132,15 +134,14 @@ impl Lane {
         let (old, len) = (&mut self.counts, programs[programs.len() - 1].len);
         let fused = FusedSteps {
             programs: &Vec::from_iter(&programs),
-            old,
+            format: old.format,
+            words: 1,
+            old: Source { bytes: old.buffer.words(), first_rank: 0, lanes: 1, peak: old.peak },
             workspace,
             arch: Arch::new(),
             control,
         };
-        let outcome = match old.format.word_bytes {
-            4 => fused.run::<u32>(&mut self.spare.words_mut()[..len]),
-            _ => fused.run::<u64>(&mut self.spare.words_mut()[..len]),
-        };
+        let outcome = fused.run(0..len, &mut self.spare.words_mut()[..old.format.bytes(len, 1)]);
         let peak = outcome.map_err(|halt| match halt {
             Halt::Failed(error) => error,
             Halt::TooNarrow => unreachable!("only exact counts outgrow their words"),
