@@ -23,6 +23,10 @@ const MOST_ROUNDS: [usize; 2] = [64, 1024];
 /// What a lane needs for diagrams and programs, for each node of the largest diagram.
 const BYTES_A_NODE: f64 = 1000.0;
 
+/// What a thread that takes steps together holds beyond its arrays and [`BYTES_A_NODE`]. With
+/// tetrominoes on 10x14, peaks were up to 2.9 MiB a thread above the rest of the forecast.
+const BYTES_A_FUSING_THREAD: usize = 3 << 20;
+
 /// Sizes are added up in doubles, which are exact below this.
 const MOST_STATES: f64 = (1u64 << 53) as f64;
 
@@ -223,6 +227,7 @@ impl Layout {
         self.lanes as f64 * (2.0 * slab as f64 + BYTES_A_NODE * self.nodes as f64)
             + pieces as f64
             + Workspace::bytes(fusing) as f64
+            + (fusing * BYTES_A_FUSING_THREAD) as f64
             + if self.is_on_disk { 0.0 } else { self.bin_bytes() }
     }
 
