@@ -29,6 +29,8 @@ SLOW_AT_EACH_POINT = {
 
 @pytest.mark.parametrize("name", [*SLOW, *SLOW_AT_EACH_POINT])
 def test_ctrl_c_raises_and_leaves_the_module_usable(name: str) -> None:
+    # A shell's background jobs inherit an ignored SIGINT, and Python then sets no handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer can fire only if the GIL is released.
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     started = time.monotonic()

@@ -100,7 +100,16 @@ fn every_command_stops_at_its_time_limit() {
 fn every_command_dies_of_ctrl_c() {
     for (name, slow, _) in CASES {
         let folder = tempfile::tempdir().unwrap();
-        let child = start(&mut command(&format!("{name} {slow} --threads 1")), folder.path());
+        let plain = command(&format!("{name} {slow} --threads 1"));
+        // A shell's background jobs inherit an ignored SIGINT, and these tests may be one.
+        let mut program = Command::new("env");
+        program.arg("--default-signal").arg(plain.get_program()).args(plain.get_args());
+        let mut child = start(&mut program, folder.path());
+        // Until the program is loaded, the signal might still be ignored, or would only end `env`.
+        while process_field(&child, "Name:").as_deref() != Some("tilecount") {
+            assert_eq!(child.try_wait().unwrap(), None, "{name} {slow} did not start");
+            sleep(Duration::from_millis(1));
+        }
         sleep(Duration::from_millis(50));
         send("INT", &child);
         let (status, said, _) = finish(child, folder.path());
