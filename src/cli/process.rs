@@ -19,6 +19,16 @@ pub fn return_freed_blocks(budget: u64) {
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 pub fn return_freed_blocks(_budget: u64) {}
 
+/// Gives the system the free pages of every thread's heap. What one thread frees there is of no
+/// use to the others, so a memo that evicts leaves more of them the more threads it has.
+pub fn return_free_pages() {
+    // SAFETY: the function takes no pointer, and locks each heap.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 /// The limit on address space that `ulimit -v` sets, past which an allocation aborts.
 #[cfg(unix)]
 pub fn address_space() -> Option<u64> {

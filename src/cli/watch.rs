@@ -40,13 +40,21 @@ impl Watch {
         std::thread::Builder::new().spawn(move || {
             let (control, timeout) = limits.for_each_count();
             let mut room = most_resident;
+            let nearly_full = most_resident - most_resident / 12;
+            let mut next_trim = nearly_full;
             while !this.is_over.load(SeqCst) {
                 let soonest = Duration::from_secs_f64(room as f64 / FASTEST_GROWTH);
                 std::thread::sleep(soonest.clamp(SHORTEST_SLEEP, LONGEST_SLEEP));
                 if this.signal.load(SeqCst) != 0 {
                     limits.cancel();
                 }
-                let resident = resident_bytes();
+                let mut resident = resident_bytes();
+                if resident > next_trim {
+                    process::return_free_pages();
+                    resident = resident_bytes();
+                    // Trimming again is of no use until the heap has grown.
+                    next_trim = nearly_full.max(resident + most_resident / 100);
+                }
                 room = most_resident.checked_sub(resident).unwrap_or(most_resident);
                 if resident > most_resident {
                     let (needed, budget) = (Bytes(resident), Bytes(control.budget()));

@@ -420,11 +420,13 @@ fn every_engine_stays_within_a_tenth_of_its_memory_budget() {
     const BUDGET: u64 = 56 << 20;
     // Each would take far more if it could, and is stopped once its peak has long stood still.
     for count in [
-        "22x22 --tiles monomino,domino --engine frontier",
-        "24x24 --engine dfs",
-        "300x300 --engine determinant",
+        "22x22 --tiles monomino,domino --engine frontier --threads 4",
+        "24x24 --engine dfs --threads 4",
+        // Each thread has a heap of its own, where evicted entries leave free pages.
+        "24x24 --engine dfs --threads 16",
+        "300x300 --engine determinant --threads 4",
     ] {
-        let arguments = format!("count {count} --max-memory {BUDGET} --threads 4 --timeout 100s");
+        let arguments = format!("count {count} --max-memory {BUDGET} --timeout 100s");
         let (mut child, mut peak, mut still) = (spawn(Path::new("."), &arguments), 0, 0);
         while let Some(now) = peak_bytes(&child).filter(|_| still < 50) {
             still = if now == peak && peak > BUDGET / 2 { still + 1 } else { 0 };
