@@ -63,6 +63,16 @@ fn finish(mut child: Child, folder: &Path) -> (ExitStatus, String, u64) {
     }
 }
 
+/// These tests may inherit an ignored signal, as a shell's background jobs do SIGINT.
+const DEFAULT_SIGNALS: &[&str] = &["env", "--default-signal"];
+
+fn launched_by(launcher: &[&str], arguments: &str) -> Command {
+    let plain = command(arguments);
+    let mut program = Command::new(launcher[0]);
+    program.args(&launcher[1..]).arg(plain.get_program()).args(plain.get_args());
+    program
+}
+
 fn process_field(child: &Child, name: &str) -> Option<String> {
     let status = fs::read_to_string(format!("/proc/{}/status", child.id())).ok()?;
     let rest = status.lines().find_map(|line| line.strip_prefix(name))?;
@@ -100,10 +110,7 @@ fn every_command_stops_at_its_time_limit() {
 fn every_command_dies_of_ctrl_c() {
     for (name, slow, _) in CASES {
         let folder = tempfile::tempdir().unwrap();
-        let plain = command(&format!("{name} {slow} --threads 1"));
-        // A shell's background jobs inherit an ignored SIGINT, and these tests may be one.
-        let mut program = Command::new("env");
-        program.arg("--default-signal").arg(plain.get_program()).args(plain.get_args());
+        let mut program = launched_by(DEFAULT_SIGNALS, &format!("{name} {slow} --threads 1"));
         let mut child = start(&mut program, folder.path());
         // Until the program is loaded, the signal might still be ignored, or would only end `env`.
         while process_field(&child, "Name:").as_deref() != Some("tilecount") {
@@ -137,13 +144,9 @@ fn a_hang_up_stops_a_run_unless_nohup_protects_it() {
         let mask = process_field(child, "SigCgt:").unwrap();
         u64::from_str_radix(&mask, 16).unwrap() >> (signal - 1) & 1 == 1
     };
-    for (launcher, catches_hang_ups) in
-        [(&["env", "--default-signal"][..], true), (&["nohup"], false)]
-    {
+    for (launcher, catches_hang_ups) in [(DEFAULT_SIGNALS, true), (&["nohup"], false)] {
         let folder = tempfile::tempdir().unwrap();
-        let mut program = Command::new(launcher[0]);
-        program.args(&launcher[1..]).arg(env!("CARGO_BIN_EXE_tilecount"));
-        program.args(["count", "200x200", "--checkpoint", "saved", "--threads", "1"]);
+        let mut program = launched_by(launcher, "count 200x200 --checkpoint saved --threads 1");
         let child = start(&mut program, folder.path());
         // SIGTERM, number 15, is the last signal to be caught.
         while !catches(&child, 15) {
