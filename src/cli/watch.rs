@@ -40,8 +40,7 @@ impl Watch {
         std::thread::Builder::new().spawn(move || {
             let (control, timeout) = limits.for_each_count();
             let mut room = most_resident;
-            let nearly_full = most_resident - most_resident / 12;
-            let mut next_trim = nearly_full;
+            let mut next_trim = next_trim_after(0, most_resident);
             while !this.is_over.load(SeqCst) {
                 let soonest = Duration::from_secs_f64(room as f64 / FASTEST_GROWTH);
                 std::thread::sleep(soonest.clamp(SHORTEST_SLEEP, LONGEST_SLEEP));
@@ -52,8 +51,7 @@ impl Watch {
                 if resident > next_trim {
                     process::return_free_pages();
                     resident = resident_bytes();
-                    // Trimming again is of no use until the heap has grown.
-                    next_trim = nearly_full.max(resident + most_resident / 100);
+                    next_trim = next_trim_after(resident, most_resident);
                 }
                 room = most_resident.checked_sub(resident).unwrap_or(most_resident);
                 if resident > most_resident {
@@ -101,7 +99,20 @@ impl Watch {
     }
 }
 
+/// The resident size past which free pages are returned, if the last time left `resident` bytes.
+/// That is of no use until the heap has grown, but it gets a last chance before the limit is passed.
+fn next_trim_after(resident: u64, most: u64) -> u64 {
+    let grown = (most - most / 12).max(resident + most / 100);
+    if resident <= most { grown.min(most) } else { grown }
+}
+
 /// 0 where the system does not say.
 pub fn resident_bytes() -> u64 {
     memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
+}
+
+#[test]
+fn free_pages_are_returned_before_the_limit_counts_as_passed() {
+    let next = [0, 1150, 1195, 1200, 1300].map(|resident| next_trim_after(resident, 1200));
+    assert_eq!(next, [1100, 1162, 1200, 1200, 1312]);
 }
