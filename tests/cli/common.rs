@@ -41,6 +41,20 @@ fn finish(command: &mut Command, input: &[u8]) -> Run {
     Run { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }
 
+/// The first word of a line in the kernel's status of `child`, while it lives.
+#[cfg(target_os = "linux")]
+pub fn process_field(child: &std::process::Child, name: &str) -> Option<String> {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).ok()?;
+    let rest = status.lines().find_map(|line| line.strip_prefix(name))?;
+    rest.split_whitespace().next().map(String::from)
+}
+
+/// The most memory that `child` has held so far.
+#[cfg(target_os = "linux")]
+pub fn peak_bytes(child: &std::process::Child) -> Option<u64> {
+    Some(process_field(child, "VmHWM:")?.parse::<u64>().ok()? << 10)
+}
+
 impl Run {
     /// Standard output without its last newline, from a run that must have succeeded.
     #[track_caller]

@@ -9,7 +9,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use crate::common::{command, run};
+use crate::common::{command, peak_bytes, process_field, run};
 
 /// For each command, arguments that need far more time, and far more memory, than they are given.
 /// Standard input stays open and empty.
@@ -57,8 +57,7 @@ fn finish(mut child: Child, folder: &Path) -> (ExitStatus, String, u64) {
         if started.elapsed() > LONGEST_WAIT {
             child.kill().unwrap();
         }
-        let kibibytes = process_field(&child, "VmHWM:").and_then(|text| text.parse::<u64>().ok());
-        peak = peak.max(kibibytes.unwrap_or(0) << 10);
+        peak = peak.max(peak_bytes(&child).unwrap_or(0));
         sleep(Duration::from_millis(1));
     }
 }
@@ -71,12 +70,6 @@ fn launched_by(launcher: &[&str], arguments: &str) -> Command {
     let mut program = Command::new(launcher[0]);
     program.args(&launcher[1..]).arg(plain.get_program()).args(plain.get_args());
     program
-}
-
-fn process_field(child: &Child, name: &str) -> Option<String> {
-    let status = fs::read_to_string(format!("/proc/{}/status", child.id())).ok()?;
-    let rest = status.lines().find_map(|line| line.strip_prefix(name))?;
-    rest.split_whitespace().next().map(String::from)
 }
 
 fn send(signal: &str, child: &Child) {

@@ -406,14 +406,6 @@ fn a_double_check_fails_loudly_on_a_wrong_count() {
     assert_eq!(checked.stdout, "");
 }
 
-/// The most memory that `child` has held so far, while it lives.
-#[cfg(target_os = "linux")]
-fn peak_bytes(child: &Child) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{}/status", child.id())).ok()?;
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(kibibytes.trim_end_matches("kB").trim().parse::<u64>().ok()? << 10)
-}
-
 #[test]
 #[cfg(target_os = "linux")]
 fn every_engine_stays_within_a_tenth_of_its_memory_budget() {
@@ -428,7 +420,7 @@ fn every_engine_stays_within_a_tenth_of_its_memory_budget() {
     ] {
         let arguments = format!("count {count} --max-memory {BUDGET} --timeout 100s");
         let (mut child, mut peak, mut still) = (spawn(Path::new("."), &arguments), 0, 0);
-        while let Some(now) = peak_bytes(&child).filter(|_| still < 50) {
+        while let Some(now) = crate::common::peak_bytes(&child).filter(|_| still < 50) {
             still = if now == peak && peak > BUDGET / 2 { still + 1 } else { 0 };
             peak = now;
             sleep(Duration::from_millis(10));
