@@ -10,14 +10,7 @@ use crate::frontier::workspace::Workspace;
 use crate::frontier::{Arithmetic, Index};
 use crate::{Bytes, Control, Error, Reservation, Result};
 
-/// The slabs of the widest layer that a lane takes, one a round. With 16, the two arrays of a slab
-/// add about a sixth to the layer. Many ranks get fewer, since fine keys leave short stretches.
-const ROUNDS: [usize; 2] = [4, 16];
-
-/// The ranks that get the least of [`ROUNDS`] make about this many slabs.
-const MANY_SLABS: usize = 256;
-
-/// Past these, in memory and on disk, compiling for each slab would take most of the time.
+/// Past so many rounds, in memory and on disk, compiling for each slab would take most of the time.
 const MOST_ROUNDS: [usize; 2] = [64, 1024];
 
 /// What a lane needs for diagrams and programs, for each node of the largest diagram.
@@ -74,6 +67,17 @@ impl Room {
     fn lanes(self) -> usize {
         (self.threads as f64).sqrt().ceil() as usize
     }
+
+    /// The slabs of the widest layer that a lane takes, one a round, if memory allows. With 16, the
+    /// two arrays of a slab add about a sixth to the layer. More ranks take fewer each, since small
+    /// slabs have few equal blocks to take together, and fine keys leave short stretches.
+    fn rounds(self) -> usize {
+        match self.ranks {
+            1 => 16,
+            2..64 => 8,
+            _ => 4,
+        }
+    }
 }
 
 /// The stretches of a pass and their slabs. Sizes are exact, and for the rank that has most.
@@ -115,8 +119,7 @@ impl Layout {
         let share = index.widest() * format.word_bytes as f64 / room.ranks as f64;
         let mut least = f64::INFINITY;
         for is_on_disk in [false, true].into_iter().filter(|&disk| room.has_scratch || !disk) {
-            let usual = (MANY_SLABS / room.ranks).clamp(ROUNDS[0], ROUNDS[1]);
-            let doubled = std::iter::successors(Some(usual), |rounds| Some(2 * rounds));
+            let doubled = std::iter::successors(Some(room.rounds()), |rounds| Some(2 * rounds));
             for rounds in doubled.take_while(|&n| n <= MOST_ROUNDS[usize::from(is_on_disk)]) {
                 // Even slabs are the best case, and need no planning.
                 let mut needed = share * (2.0 / rounds as f64 + f64::from(!is_on_disk))
